@@ -5,7 +5,9 @@ from __future__ import annotations
 import contextlib
 import gc
 import itertools
+import math
 import os
+import re
 import signal
 import sys
 import threading
@@ -31,6 +33,7 @@ from active_vision.ros import health, images, parameters
 from active_vision.settings import Settings, setting
 
 TICK = 0.2  # seconds
+COMPLAINT_PERIOD = 5.0  # seconds
 GRACE = 1.5  # seconds that a node has to end by itself
 # A thread that wants the interpreter waits this long for it. Python's 5 ms would spoil a deadline.
 SWITCH_INTERVAL = 0.0002
@@ -56,6 +59,7 @@ class VisionNode(Node, Generic[S]):
         self.health = health.Health(self)
         self._ticks = itertools.count(1)
         self._chores: list[Callable[[], None]] = []
+        self._complained: dict[str, float] = {}  # when, by subject
         self.create_timer(TICK, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def regularly(self, chore: Callable[[], None]) -> None:
@@ -63,8 +67,14 @@ class VisionNode(Node, Generic[S]):
         self._chores.append(chore)
 
     def complain(self, problem: str) -> None:
-        """Log a problem that may recur with every frame."""
-        self.get_logger().warning(problem, throttle_duration_sec=5.0)
+        """Log a problem that may recur with every frame, once in `COMPLAINT_PERIOD` at most.
+
+        Each subject has its own period. That is the wording up to a colon, whatever its numbers.
+        """
+        subject, now = re.sub(r"[-+.\d]", "", problem.partition(":")[0]), time.monotonic()
+        if now - self._complained.get(subject, -math.inf) >= COMPLAINT_PERIOD:
+            self._complained[subject] = now
+            self.get_logger().warning(problem)
 
     @property
     def watched(self) -> bool:

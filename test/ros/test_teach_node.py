@@ -207,6 +207,22 @@ def test_without_a_classifier_the_status_says_what_to_start(domain):
         assert "nothing serves /alone/undo: start classifier_node" in person.hear()
 
 
+def test_one_complaint_does_not_hide_another(domain):
+    node = domain.start("teach_node", namespace="/short", **NO_PANEL)
+    client, start = domain.client("/short"), time.monotonic()
+    joy = client.node.create_publisher(Joy, "joy", 10)
+
+    def heard():
+        joy.publish(Joy(buttons=[0]))
+        return all(f"{name}_button is" in node.output for name in ("next", "classify", "undo"))
+
+    client.wait_until(heard, "a complaint about each missing button")
+    for _ in range(10):
+        heard()
+        time.sleep(0.02)
+    assert node.output.count("undo_button is") <= 1 + (time.monotonic() - start) / 5
+
+
 def test_labels_go_round_the_list_the_numbers_and_the_other_classes():
     roster = Roster(["mug", "", "bowl", " mug"])
     roster.taught = ["apple", "mug", "object 1", "object 10"]
