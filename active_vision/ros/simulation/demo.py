@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from rclpy.time import Time
-from sensor_msgs.msg import Image, JointState, RegionOfInterest
+from sensor_msgs.msg import Image, JointState
 
 from active_vision import Recognizer
 from active_vision.images import Array
@@ -19,7 +19,7 @@ from active_vision.msg import Classification, Fixation
 from active_vision.recognition.result import Detection
 from active_vision.ros import images
 from active_vision.ros.client import Client
-from active_vision.ros.conversion import from_detection
+from active_vision.ros.conversion import as_roi, from_detection
 from active_vision.ros.processes import Domain
 from active_vision.ros.simulation.camera import Camera
 from active_vision.ros.simulation.pan_tilt import JOINTS, PanTilt
@@ -58,7 +58,7 @@ class Demo:
             self.can_search = eye.can_find
         domain.start("feature_node", profile=profile)
         domain.start("classifier_node", profile=profile, memory_path=memory or domain.home / "m.db")
-        domain.start("fixation_node", namespace="/", **JOINTS)
+        domain.start("fixation_node", **JOINTS)
         self._client = domain.client()
         self._hardware = domain.client().node
         self._camera = Camera(self._hardware, FRAME_RATE)
@@ -125,11 +125,7 @@ class Demo:
 
     def _hold_up(self, view: View) -> dict[str, object]:
         """Show a view to the camera, and return the fields of a request about it."""
-        x, y, width, height = view.box
-        return {
-            "not_before": self._camera.show(view.image),
-            "roi": RegionOfInterest(x_offset=x, y_offset=y, width=width, height=height),
-        }
+        return {"not_before": self._camera.show(view.image), "roi": as_roi(view.box)}
 
     def _call(self, service: str, **fields: object) -> Any:
         reply = self._client.call(service, **fields)

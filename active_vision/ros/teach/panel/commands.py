@@ -6,6 +6,7 @@ from concurrent import futures
 from typing import Any
 
 from active_vision.memory import labels
+from active_vision.ros.conversion import as_box
 from active_vision.ros.node import VisionNode
 from active_vision.ros.teach.calls import Calls
 from active_vision.ros.teach.panel import wire
@@ -53,7 +54,7 @@ class Commands:
             {
                 "id": view.id,
                 "picture": wire.to_url(view.picture.data),
-                "box": wire.to_list(view.box),
+                "box": as_box(view.box),
             }
             for view in self._call("list_views", label=labels.checked(label)).views
         ]

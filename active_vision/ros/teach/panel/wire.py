@@ -14,6 +14,7 @@ from sensor_msgs.msg import CompressedImage, Image, RegionOfInterest
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.ros import images
+from active_vision.ros.conversion import as_roi
 
 JPEG = "data:image/jpeg;base64,"
 QUALITY = 92  # high, since what the page shows is what it teaches
@@ -28,10 +29,6 @@ def to_url(jpeg: Any) -> str:
     return JPEG + base64.b64encode(jpeg).decode()
 
 
-def to_list(roi: RegionOfInterest) -> list[int]:
-    return [roi.x_offset, roi.y_offset, roi.width, roi.height]
-
-
 def to_region(picture: object, box: Any) -> dict[str, Image | RegionOfInterest]:
     """A request's `image` and `roi`, from a data URL and a box in its pixels; or ValueError."""
     try:
@@ -42,11 +39,7 @@ def to_region(picture: object, box: Any) -> dict[str, Image | RegionOfInterest]:
     if max(size) > LONGEST_SIDE:
         raise ValueError(f"the picture has more than {LONGEST_SIDE} pixels a side")
     pixels = images.decode(CompressedImage(data=array.array("B", jpeg)))
-    x, y, width, height = Box.checked(box, pixels.shape)
-    return {
-        "image": images.encode(pixels),
-        "roi": RegionOfInterest(x_offset=x, y_offset=y, width=width, height=height),
-    }
+    return {"image": images.encode(pixels), "roi": as_roi(Box.checked(box, pixels.shape))}
 
 
 def to_number(name: str, value: Any, kind: type, most: float) -> Any:
