@@ -7,14 +7,21 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
-from active_vision.msg import Detections, Hypotheses
+from active_vision.msg import Detection, Detections, Features, Hypotheses
+from active_vision.srv import FindObjects
 from drawn import thing
 from geometry_msgs.msg import PointStamped
+from rclpy.duration import Duration
 from ros.camera import now
 from ros.test_nodes import PATIENT, first, refusal, roi, succeed
+from sensor_msgs.msg import JointState
+from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory
 
 from active_vision.attention.viewpoint import angle_between
+from active_vision.geometry import Box
+from active_vision.ros.fixation.joints import Joints
+from active_vision.ros.fixation.settings import FixationSettings
 from active_vision.ros.images import encode
 from active_vision.ros.simulation import room
 from active_vision.ros.simulation.camera import Camera
@@ -80,7 +87,7 @@ def test_a_search_ends_with_the_object_centred_and_keeps_to_the_limits(robot):
     assert ended.result.detection.label == "coffee" and ended.result.fixations >= len(steps) > 1
     assert ended.result.direction.point.z > math.cos(0.05)
     axis = room.viewpoint(*robot.head.position()).rotation[:, 2]
-    assert angle_between(axis, room.direction(room.HANGING["coffee"])) < 0.12  # on the card
+    assert angle_between(axis, room.direction(room.HANGING["coffee"])) < 0.08
     waypoints = np.array([command.points[0].positions for command in list(robot.commands)])
     assert (np.abs(waypoints) <= (1, 0.35)).all()
     assert holds_still(robot)
@@ -124,6 +131,61 @@ def test_an_enabled_head_holds_still_for_teaching_and_stale_joints(robot):
     moves(robot)
     succeed(client, "fixation_node/enable", data=False)
     assert holds_still(robot)
+
+
+def test_a_search_fixates_what_the_classifier_has_seen_and_waits_for_its_verdict(domain):
+    """The test plays a busy classifier, which takes one frame in four."""
+    nodes = [
+        domain.start("feature_node", namespace="/busy"),
+        domain.start("fixation_node", namespace="/busy", joint_timeout=60.0, **JOINTS),
+    ]
+    client = domain.client("/busy")
+    node, targets = client.node, client.listen(PointStamped, "gaze_target")
+    head = PanTilt(node, room.gallery(), Camera(node, RATE).show, RATE)
+    commands = client.listen(JointTrajectory, "joint_trajectory")
+    answers = node.create_publisher(Hypotheses, "hypotheses", 10)
+    node.create_service(FindObjects, "find_objects", lambda *_: FindObjects.Response(success=True))
+
+    def answer(about, **fields):
+        answers.publish(Hypotheses(sequence=about.sequence, sought="mug", **fields))
+
+    def take(features):
+        time.sleep(0.05)
+        if features.sequence % 4 == 0:
+            answer(features)
+
+    def judge():
+        centred = Detection(label="mug", confidence=1.0, box=roi(Box.around(320, 240, 80, 80)))
+        answer(steps[-1].fixation, looked=True, confirmed=[centred])
+        return goal.status == GoalStatus.STATUS_SUCCEEDED
+
+    node.create_subscription(Features, "features", take, 1)
+    client.wait_until(lambda: len(targets) > 5, "free viewing")
+    taken = []
+    for _ in range(4):
+        steps = []
+        goal = client.search(steps.append, label="mug", timeout=55.0)
+        client.wait_until(steps.__len__, "a fixation")
+        time.sleep(0.3)
+        client.wait_until(judge, "the search to end", pause=0.1)
+        taken.append(steps[0].fixation.sequence % 4 == 0)
+    assert sum(taken) >= 3  # on a busy machine, one may come from lost patience
+    assert not commands and not head.position().any()
+    assert [each.stop() for each in nodes] == [0, 0]
+
+
+def test_a_frame_taken_before_the_head_settled_is_skipped_however_late_it_comes(domain):
+    client = domain.client("/settling")
+    client.node.settings = FixationSettings(joint_timeout=60.0, settle_time=0.2, **JOINTS)
+    joints = Joints(client.node, lambda: None)
+    moved = client.node.get_clock().now()
+    state = JointState(header=Header(stamp=moved.to_msg()), name=joints.names, position=[0.1, 0.0])
+    send = client.node.create_publisher(JointState, "joint_states", 1).publish
+    client.wait_until(lambda: send(state) or joints.position is not None, "the joints' state")
+    time.sleep(0.3)
+    delays = (-100, -0.1, 0.1, 0.3)  # the first is on another clock
+    stamps = [(moved + Duration(seconds=delay)).to_msg() for delay in delays]
+    assert [joints.rested_for(stamp) for stamp in stamps] == [True, False, False, True]
 
 
 def test_without_joints_there_is_no_head(domain):

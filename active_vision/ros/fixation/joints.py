@@ -40,9 +40,11 @@ class Joints:
         return self._position.copy() if age <= self._node.settings.joint_timeout else None
 
     def rested_for(self, stamp: Time) -> bool:
-        """Whether a frame with this stamp, arriving now, was taken after the last movement."""
-        settled = time.monotonic() - self._moved >= self._node.settings.settle_time
-        return settled and not 0 < self._moved_stamp - seconds(stamp) < LONGEST_DELAY
+        """Whether a frame with this stamp, arriving now, was taken once the head had settled."""
+        settle_time = self._node.settings.settle_time
+        after = seconds(stamp) - self._moved_stamp
+        early = self._moved_stamp and -LONGEST_DELAY < after < settle_time  # 0: no stamps
+        return time.monotonic() - self._moved >= settle_time and not early
 
     def _on_state(self, state: JointState) -> None:
         stamp = seconds(state.header.stamp)

@@ -1,4 +1,7 @@
-"""The loop of gaze: a sharp frame, the classifier's hypotheses, a fixation, and its verdict."""
+"""The loop of gaze: a sharp frame, the classifier's hypotheses, a fixation, and its verdict.
+
+A search takes these strictly in turn, and only then moves the head. Free viewing waits for nothing.
+"""
 
 from __future__ import annotations
 
@@ -75,7 +78,6 @@ class Looking:
         self._sights.clear()
         self._path.clear()
         self._judged: Sight | None = None  # the fixated frame whose verdict is still to come
-        self._informed = False  # hypotheses have come for the present view
         self._waiting_since = time.monotonic()
         self._sought.publish(String(data=label))
 
@@ -117,13 +119,12 @@ class Looking:
         frame = Frame.from_message(message)
         if (view := self._viewpoint(frame, now)) is None:
             self._sights.clear()
-            self._informed, self._waiting_since = False, now
+            if not self._judged:
+                self._waiting_since = now
             return
         self._sights.append(Sight(frame, view))
-        answered = self._informed and not self._judged
-        ready = not self._watcher or answered or now - self._waiting_since > PATIENCE
-        if ready and self._pace.due():
-            self._fixate(self._sights[-1], now)
+        if not self._watcher or now - self._waiting_since > PATIENCE:
+            self._fixate(self._sights[-1])
 
     def _viewpoint(self, frame: Frame, now: float) -> Viewpoint | None:
         """Where a frame was taken from; None if a movement has blurred it."""
@@ -137,8 +138,11 @@ class Looking:
             sharp = not self._odometer.blurred
         return Viewpoint(lens, shape, self._odometer.rotation) if sharp else None
 
-    def _fixate(self, sight: Sight, now: float) -> None:
-        frame, view = sight
+    def _fixate(self, sight: Sight) -> None:
+        """Choose and publish a fixation in this frame, if the rate allows one."""
+        if not self._pace.due():
+            return
+        (frame, view), now = sight, time.monotonic()
         x, y = self._gaze.next(view, frame.salience, now)
         fixation = Fixation(
             header=frame.header,
@@ -154,35 +158,51 @@ class Looking:
         self._path.append(view.directions((x, y)))
         if self._optics.calibrated:
             self._targets.publish(self.direction(sight, (x, y)))
-        if hindrance := self.hindrance:
-            self._node.complain(f"the head holds still: {hindrance}")
-        elif self._neck:
-            self._neck.turn_to(self._path[-1])
         if self._watcher:
             self._watcher.fixated(fixation)
+        else:
+            self._turn()
         path = (view.pixels(place).tolist() for place in self._path if view.sees(place, -0.5))
         self._node.show(lambda: drawing.scan_path(frame.image, list(path)), frame.header)
+
+    def _turn(self) -> None:
+        """Send the head, if it follows the gaze, to the last fixation."""
+        if hindrance := self.hindrance:
+            self._node.complain(f"the head holds still: {hindrance}")
+        elif self._neck and self._gaze.head:
+            self._neck.turn_to(self._path[-1])
+            self._sights.clear()  # late hypotheses must not start a fixation in the old view
 
     def _on_hypotheses(self, message: Hypotheses) -> None:
         candidates = [self._judged] if message.looked else self._sights
         sight = next((s for s in candidates if s and s.frame.sequence == message.sequence), None)
         if sight is None or message.sought != self._gaze.label:
             return  # about a blurred frame, or an earlier goal
-        frame, view = sight
         if message.problem and self._watcher:
             self._watcher.failed(message.problem)
         elif message.looked:
-            self._judged = None
-            confirmed = [
-                from_detection(each, frame.scale) for each in _inside(message.confirmed, frame)
-            ]
-            found = self._gaze.conclude(view, confirmed, can_turn=not self.hindrance)
-            if found and self._watcher:
-                self._watcher.found(found, sight)
+            self._on_verdict(message, sight)
         else:
-            sound = [each for each in _inside(message.hypotheses, frame) if 0 <= each.score <= 1]
-            self._gaze.weigh(view, [from_hypothesis(each, frame.scale) for each in sound])
-            self._informed = True
+            self._weigh(message, sight)
+            if self._watcher and not self._judged:
+                self._fixate(sight)  # not the newest frame, which the classifier may have dropped
+
+    def _weigh(self, message: Hypotheses, sight: Sight) -> None:
+        frame, view = sight
+        sound = [each for each in _inside(message.hypotheses, frame) if 0 <= each.score <= 1]
+        self._gaze.weigh(view, [from_hypothesis(each, frame.scale) for each in sound])
+
+    def _on_verdict(self, message: Hypotheses, sight: Sight) -> None:
+        frame, view = sight
+        self._judged, self._waiting_since = None, time.monotonic()
+        confirmed = [
+            from_detection(each, frame.scale) for each in _inside(message.confirmed, frame)
+        ]
+        found = self._gaze.conclude(view, confirmed, can_turn=not self.hindrance)
+        if self._watcher and found:
+            self._watcher.found(found, sight)
+        elif self._watcher:
+            self._turn()
 
 
 def _inside(sightings: Sequence[Any], frame: Frame) -> list[Any]:
