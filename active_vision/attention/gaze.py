@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -14,8 +15,10 @@ from active_vision.attention.viewpoint import Viewpoint, angle_between
 from active_vision.images import Array
 from active_vision.recognition.result import Detection, Hypothesis
 
-LEAST_PULL = 0.3  # of a lead that wins over salience
-SALIENCE_SHARE = 0.3  # of the appeal of unseen scene
+FIRST_YIELD, LEAST_YIELD = 0.3, 0.12  # what exploring is worth, on the scale of a lead's pull
+YIELD_HALF_LIFE = 10  # fixations: about one sweep of a head's range
+SALIENCE_SHARE = 0.1  # of the appeal of unseen scene
+RESOLVE = 3  # the power of that appeal; higher leaves less of a sweep to chance
 CENTRED = 0.035  # radians
 
 
@@ -50,11 +53,15 @@ class Gaze:
             self._leads.age(max(now - then, 0))
         self._last = view, now
         self.fixations += 1
-        x, y = self._best_lead(view, now) or self._scanner.next(
-            self._appeal(view, salience), view.shape, now
-        )
-        self._leads.look(view.directions((x, y)))
-        return x, y
+        promise = None
+        if self._coverage and self._surveyed:
+            promise = self._coverage.promise(view, salience.shape)
+        if target := self._best_lead(view, promise):
+            self._scanner.visit(*target, view.shape, now)
+        else:
+            target = self._scanner.next(_appeal(salience, promise), view.shape, now)
+        self._leads.look(view.directions(target))
+        return target
 
     def conclude(
         self, view: Viewpoint, confirmed: Iterable[Detection], *, can_turn: bool = True
@@ -67,20 +74,40 @@ class Gaze:
         best = self.head.rotation(self.head.aim(view.directions(found.box.centre)))
         return found if angle_between(best[:, 2], view.rotation[:, 2]) < CENTRED else None
 
-    def _best_lead(self, view: Viewpoint, now: float) -> tuple[float, float] | None:
-        """The strongest lead that is worth a look, or the edge of the frame on the way to it."""
-        leads = [lead for lead in self._leads if self.head or view.sees(lead.direction)]
-        best = max(leads, key=lambda lead: lead.pull, default=None)
-        if best is None or best.pull < LEAST_PULL:
-            return None
-        x, y = np.clip(view.pixels(best.direction), 0, view.size - 1).tolist()
-        self._scanner.visit(x, y, view.shape, now)
-        return x, y
+    def _best_lead(self, view: Viewpoint, promise: Array | None) -> tuple[float, float] | None:
+        """Where to look for the best lead, if that is likelier to pay than exploring.
 
-    def _appeal(self, view: Viewpoint, salience: Array) -> Array:
-        """Salience, weighted towards the scene that the classifier has not yet surveyed."""
-        if not (self._coverage and self._surveyed):
-            return salience
-        relative = salience / max(salience.max(), FAINTEST_SALIENCE)
-        promise = self._coverage.promise(view, salience.shape)
-        return promise * (1 - SALIENCE_SHARE + SALIENCE_SHARE * relative)
+        A look that fails still brings new scene into view, so a lead on the way needs less pull.
+        """
+        exploring = FIRST_YIELD
+        if promise is not None:  # ever less of the scene is new
+            exploring = max(FIRST_YIELD * 0.5 ** (self.fixations / YIELD_HALF_LIFE), LEAST_YIELD)
+        best, most = None, exploring
+        for lead in self._leads:
+            if self.head or view.sees(lead.direction):
+                pixel, saccades = _route(view, lead.direction)
+                worth = lead.pull / saccades
+                if promise is not None:
+                    column, row = (pixel / view.size * promise.shape[::-1]).astype(int)
+                    worth += (1 - worth) * exploring * promise[row, column]
+                if worth > most:
+                    best, most = (float(pixel[0]), float(pixel[1])), worth
+        return best
+
+
+def _route(view: Viewpoint, direction: Array) -> tuple[Array, int]:
+    """The pixel nearest to a direction, and about how many saccades it takes to look there."""
+    pixel = np.clip(view.pixels(direction), 0, view.size - 1)
+    if view.sees(direction):
+        return pixel, 1
+    edge = view.directions(pixel)
+    stride = max(float(angle_between(edge, view.rotation[:, 2])), CENTRED)
+    return pixel, 1 + math.ceil(angle_between(edge, direction) / stride)
+
+
+def _appeal(salience: Array, promise: Array | None) -> Array:
+    """Salience, weighted towards the scene that the classifier has not yet surveyed."""
+    if promise is None:
+        return salience
+    relative = salience / max(salience.max(), FAINTEST_SALIENCE)
+    return (promise * (1 - SALIENCE_SHARE + SALIENCE_SHARE * relative)) ** RESOLVE

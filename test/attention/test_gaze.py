@@ -107,6 +107,30 @@ def test_a_search_with_a_head_ends_when_the_object_is_centred():
     assert gaze.conclude(turned, [found._replace(box=Box.around(320, 240, 80, 80))])
 
 
+def test_a_confirmed_object_is_centred_by_its_box_and_not_by_the_votes():
+    gaze = Gaze(label="mug", head=Head())
+    assert gaze.conclude(view(), [Detection("mug", 0.9, BOX)]) is None
+    rival, beside = Box.around(40, 400, 80, 80), Box.around(475, 100, 80, 80)
+    gaze.weigh(view(), [Hypothesis("mug", 0.99, rival), Hypothesis("mug", 0.6, beside)])
+    assert gaze.next(view(), peaks(), 0) == pytest.approx(BOX.centre)
+
+
+@pytest.mark.parametrize(("x", "followed"), [(20, True), (560, False)])
+def test_a_weak_lead_is_followed_if_it_lies_towards_unseen_scene(x, followed):
+    gaze, rightmost = Gaze(label="mug", head=Head(), seed=0), view(pan=-1)
+    gaze.weigh(rightmost, [Hypothesis("mug", 0.15, Box.around(x, 240, 40, 40))])
+    assert (gaze.next(rightmost, peaks(), 0) == pytest.approx((x, 240))) == followed
+
+
+def test_a_long_search_tries_weaker_leads():
+    gaze, rightmost = Gaze(label="mug", head=Head(), seed=0), view(pan=-1)
+    for now in range(20):
+        gaze.weigh(rightmost, [])
+        gaze.next(rightmost, peaks(), now)
+    gaze.weigh(rightmost, [Hypothesis("mug", 0.15, Box.around(560, 240, 40, 40))])
+    assert gaze.next(rightmost, peaks(), 20) == pytest.approx((560, 240))
+
+
 def test_a_search_turns_to_what_it_has_not_seen():
     head, position, pans = Head(), np.zeros(2), []
     gaze = Gaze(label="mug", head=head, seed=0)

@@ -203,6 +203,8 @@ class Looking:
             self._watcher.found(found, sight)
         elif self._watcher:
             self._turn()
+        elif self._gaze.head:  # it left at once, so no other hypotheses for this view will count
+            self._weigh(message, sight)
 
 
 def _inside(sightings: Sequence[Any], frame: Frame) -> list[Any]:
