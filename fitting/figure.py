@@ -1,4 +1,4 @@
-"""Fit constants/figure.npz: the perceptrons that tell an object from its background.
+"""Fit constants/figure.npz: the perceptrons that cut a boxed object from its background.
 
 Every fifth COIL object and background is left out, to validate on. Objects lose their dark rim,
 take other textures, and are blurred and compressed with the scene, so that pasting is a poor cue.
@@ -10,12 +10,13 @@ import pictures
 import staging
 
 from active_vision import constants, images
-from active_vision.attention import figure, silhouette
-from active_vision.attention.grouping import Grouping, covered, overlaps
+from active_vision.attention import silhouette
+from active_vision.attention.grouping import Grouping, covered
 from active_vision.attention.superpixels import Superpixels
 from active_vision.geometry import Box
 
 SCENES = 1300
+PATCHES = 450  # of a whole scene
 SIZES = (240, 200), (288, 216), (320, 180), (220, 220)
 LABELS = [label for k, label in enumerate(staging.LABELS) if k % 5]
 PHOTOGRAPHS = [path for k, path in enumerate(staging.BACKGROUNDS) if k % 5]
@@ -111,28 +112,14 @@ def divided(image, mask, count):
     return patches, patches.mean(cv2.resize(np.float32(mask), patches.labels.shape[::-1]))
 
 
-def true_corners(mask):
-    x, y, width, height = cv2.boundingRect(mask)
-    return np.array([[x, y, x + width, y + height]]) / (mask.shape[::-1] * 2)
-
-
 def fit_seams(random):
     examples = []
     for _ in range(SCENES // 2):
-        patches, truth = divided(*scene(random), figure.PATCHES)
+        patches, truth = divided(*scene(random), PATCHES)
         outline = np.not_equal(*truth[patches.pairs] > 0.5)
         kept = outline | (random.random(len(outline)) < 0.3)
         examples.append((patches.cues[:, kept], outline[kept]))
     return fit("seam", examples, random, 32)
-
-
-def framed(random):
-    """Patches, their truth, and a few of the first guesses that touch the object."""
-    image, mask = scene(random)
-    patches, truth = divided(image, mask, figure.PATCHES)
-    nearness = overlaps(true_corners(mask), figure.GUESSES)[0] ** 3 + 1e-9
-    guesses = random.choice(figure.GUESSES, 4, p=nearness / nearness.sum())
-    return (patches, truth, guesses) if mask.any() else framed(random)
 
 
 def boxed(random):
@@ -145,37 +132,31 @@ def boxed(random):
     return *divided(image[around.slices], mask[around.slices], silhouette.PATCHES), corners
 
 
-def fit_steps(weights, steps, draw, random):
+def fit_steps(weights, random):
     """Fit each step on what the steps before it leave of new scenes."""
+    steps = silhouette.STEPS
     for done, step in enumerate(steps):
         examples = []
         for _ in range(SCENES // 3):
-            patches, truth, guesses = draw(random)
+            patches, truth, guesses = boxed(random)
             grouping = Grouping(patches, weights)
             cues = grouping.patch_cues(grouping.settle(covered(patches, guesses), steps[:done]))
             examples.append((cues.reshape(len(cues), -1), np.tile(truth, len(guesses))))
         weights.update(fit(step, examples, random))
 
 
-def fit_objects(weights, random):
-    examples = []
-    for _ in range(SCENES):
-        image, mask = scene(random)
-        patches = Superpixels(image, figure.PATCHES)
-        grouping = Grouping(patches, weights)
-        masks = grouping.settle(covered(patches, figure.GUESSES), figure.STEPS)
-        truth = overlaps(true_corners(mask), patches.boxes(masks > 0.5))[0]
-        examples.append((grouping.object_cues(masks), truth))
-    return fit("object", examples, random, 16)
+def store(weights):
+    """Replace these arrays of the file, and keep the others."""
+    with np.load(constants.FOLDER / "figure.npz") as file:
+        weights = {**file, **weights}
+    np.savez_compressed(constants.FOLDER / "figure.npz", **weights)
 
 
 def main():
     random = np.random.default_rng(0)
     weights = fit_seams(random)
-    fit_steps(weights, silhouette.STEPS, boxed, random)
-    fit_steps(weights, figure.STEPS, framed, random)
-    weights.update(fit_objects(weights, random))
-    np.savez_compressed(constants.FOLDER / "figure.npz", **weights)
+    fit_steps(weights, random)
+    store(weights)
 
 
 if __name__ == "__main__":

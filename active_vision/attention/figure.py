@@ -1,45 +1,56 @@
-"""The extent of the object near the centre of a frame, when no one gave a box.
+"""The extent of the object that is being shown, when no one gave a box.
 
-Boxes of many shapes and places each settle on the nearest closed outline. A fitted score says how
-well each result would overlap a whole object, and the best is taken if it is good enough.
+The segmenter looks at the whole frame and at its middle. A saccade to what it found in each looks
+again from close by. The result that it is surest of is taken, if it is sure enough.
 """
 
 from __future__ import annotations
 
-import contextlib
-import itertools
 from collections import deque
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from active_vision import constants, images
-from active_vision.attention.grouping import Grouping, covered, overlaps
-from active_vision.attention.perceptron import judge
-from active_vision.attention.silhouette import silhouette
-from active_vision.attention.superpixels import Superpixels
+from active_vision import images
+from active_vision.attention.hints import Hints, changes, sketch
+from active_vision.attention.segmenter import segment
+from active_vision.attention.silhouette import has_plain_margin, silhouette
 from active_vision.geometry import SMALLEST_SIDE, Box
 from active_vision.images import Array
 
-PATCHES = 450
-STEPS = ("first", "second", "third", "fourth")
-LEAST_SCORE = 0.8  # the expected intersection over union with the object's true box
-FILLING = 0.55  # a box with this share of the frame is the room, unless all around it is plain
+MIDDLE = 0.7  # of the frame's sides
+DOUBT = 0.03  # taken off the belief in what was found there, which may be a mere part
+FILLING = 0.5  # of the frame's area
+RIVAL = 0.7  # the belief in another figure that makes a filling one doubtful
+SAME = 0.6  # the overlap at which two figures are one
+MOSTLY = 0.2  # by which the unchanged share of a figure may exceed the changed one
 REMEMBERED = 64  # frames
-SKETCH = (80, 60)  # the size that they are kept at
-UNCHANGED = 8  # grey levels
-WINDOWS = (1.0, 0.65, 0.4)  # around a chosen point, in shares of the frame's sides
-MIDDLE = 0.4  # of a box's sides
-ACROSS = 0.8  # of a box's width or height
 
-_SIZES = [(0.14, 0.18), (0.2, 0.4), (0.35, 0.25), (0.35, 0.45), (0.25, 0.65), (0.55, 0.35)]
-_SIZES += [(0.5, 0.65), (0.7, 0.8)]
-_CENTRES = list(itertools.product((0.32, 0.44, 0.56, 0.68), (0.38, 0.5, 0.62)))
-GUESSES = np.array(
-    [(x - w / 2, y - h / 2, x + w / 2, y + h / 2) for w, h in _SIZES for x, y in _CENTRES]
-    + [(x, y, 1 - x, 1 - y) for x in (0.02, 0.15, 0.3, 0.44) for y in (0.02, 0.15, 0.3, 0.42)],
-    np.float32,
+
+class _Task(NamedTuple):
+    margin: float  # a second look covers this many times what the first found
+    least_belief: float
+    refusal: str
+
+
+_CENTRAL = _Task(
+    margin=1.35,
+    least_belief=0.85,
+    refusal="nothing stands out near the centre of the picture: hold the object in the middle, "
+    "a third as wide as the picture, against a plainer background, or give its box",
 )
+# A click vouches for an object, but the first look may find only the part that was clicked.
+_CLICKED = _Task(
+    margin=1.8,
+    least_belief=0.8,
+    refusal="nothing stands out at that point: pick the object's middle, or give its box",
+)
+
+
+class _Figure(NamedTuple):
+    belief: float  # the mean probability of its pixels
+    box: Box
 
 
 class Locator:
@@ -51,85 +62,69 @@ class Locator:
     def locate(self, image: Array, label: str | None) -> Box:
         """As `locate`, for an object about to be taught under this label. None only looks."""
         image = images.checked(image)
-        sketch = cv2.blur(images.bgr(images.resized(image, *SKETCH)), (3, 3))
-        others = [earlier for name, earlier in self._earlier if name != label]
-        same = [cv2.absdiff(sketch, earlier).max(axis=2) < UNCHANGED for earlier in others]
-        same_room = [pixels for pixels in same if 0.35 < pixels.mean() < 0.98]
+        now = sketch(image)
+        hints = Hints(
+            since_others=changes(now, (each for name, each in self._earlier if name != label)),
+            since_itself=changes(now, (each for name, each in self._earlier if name == label)),
+        )
         if label is not None:
-            self._earlier.append((label, sketch))
-        return locate(image, ~np.any(same_room, axis=0) if same_room else None)
+            self._earlier.append((label, now))
+        return _located(image, hints)
+
+
+def locate(image: Array) -> Box:
+    """The box of the object near the centre of a BGR or grey image.
+
+    Raises ValueError if nothing stands out, or if its extent is doubtful.
+    """
+    return _located(images.checked(image), Hints())
 
 
 def locate_at(image: Array, point: tuple[float, float]) -> Box:
-    """The box of the object under a pixel, sought in ever smaller windows; or ValueError.
+    """As `locate`, for the object under a pixel of the image."""
+    return _located(images.checked(image), Hints(point=(point[0], point[1])))
 
-    People point near the middle, so a box that has the point far from its own may span a neighbour
-    too. It stands only if no smaller window cuts a better centred piece right across it.
+
+def _located(image: Array, hints: Hints) -> Box:
+    whole, task, figures = Box.whole(image.shape), _CLICKED if hints.point else _CENTRAL, []
+    middle = Box.around(*(hints.point or whole.centre), *whole.scaled(MIDDLE)[2:])
+    for window, doubt in ((whole, 0), (middle, DOUBT)):
+        if first := _look(image, window, hints):
+            sides = task.margin * np.maximum(first.box[2:], first.box.size)
+            if second := _look(image, Box.around(*first.box.centre, *sides), hints):
+                figures.append(_Figure((first.belief + second.belief) / 2 - doubt, second.box))
+    figures.sort(reverse=True)
+    if not figures or figures[0].belief < task.least_belief or _may_be_room(image, hints, *figures):
+        raise ValueError(task.refusal)
+    loose = figures[0].box.grown(1.1).intersection(whole)
+    return Box(*cv2.boundingRect(silhouette(image, loose)))
+
+
+def _may_be_room(image: Array, hints: Hints, best: _Figure, *others: _Figure) -> bool:
+    """Whether a figure was there in another object's lesson, or is suspiciously large.
+
+    What fills the frame is an object only before a plain backdrop, and with no other in front.
     """
-    whole = Box.whole(image.shape)
-    lopsided: list[Box] = []
-    for share in WINDOWS:
-        window = Box.around(*point, *whole.scaled(share)[2:]).intersection(whole)
-        at = (point[0] - window.x) / (window.width + 1), (point[1] - window.y) / (window.height + 1)
-        with contextlib.suppress(ValueError):
-            x, y, width, height = locate(image[window.slices], at=at)
-            box = Box(window.x + x, window.y + y, width, height)
-            first = lopsided[0] if lopsided else box
-            across = max(width / first.width, height / first.height) > ACROSS
-            if across and box.grown(MIDDLE).holds(point):
-                return box
-            if box.holds(point):
-                lopsided.append(box)
-    if lopsided:
-        return lopsided[0]
-    raise ValueError("nothing stands out at that point: pick the object's middle, or give its box")
-
-
-def locate(image: Array, new: Array | None = None, at: tuple[float, float] | None = None) -> Box:
-    """The box of the object near the centre of a BGR or grey image.
-
-    `new` is a boolean map, of any size, of what was not there before. The object must cover `at`,
-    given in shares of the image's sides. Raises ValueError if nothing stands out,
-    or if its extent is doubtful.
-    """
-    image, weights = images.checked(image), constants.load("figure")
-    patches = Superpixels(image, PATCHES)
-    grouping = Grouping(patches, weights)
-    guesses = covered(patches, GUESSES)
-    if new is not None:
-        novelty = patches.mean(cv2.resize(new.astype(np.float32), patches.labels.shape[::-1]))
-        guesses = np.vstack([guesses, novelty.astype(np.float32)])
-    masks = grouping.settle(guesses, STEPS)
-    scores = judge(weights, "object", grouping.object_cues(masks))
-    inside = masks > 0.5
-    boxes = patches.boxes(inside)
-    filling = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1) > FILLING
-    scores[filling] *= [_is_plain(patches, ~mask) for mask in inside[filling]]
-    if new is not None:
-        shared, area = inside @ (novelty * patches.area), inside @ patches.area + 1
-        overlap = shared / (area + novelty @ patches.area - shared)
-        scores = np.where(shared > area / 2, np.maximum(scores, (scores + overlap) / 2 + 0.1), 0)
-    if at is not None:
-        rows, columns = patches.labels.shape
-        scores = scores * inside[:, patches.labels[int(at[1] * rows), int(at[0] * columns)]]
-
-    best = scores.argmax()
-    votes = np.exp(20 * scores) * (overlaps(boxes[best, None], boxes)[0] > 0.5) + 1e-9
-    corners = np.average(boxes, axis=0, weights=votes) * (image.shape[1::-1] * 2)
-    left, top, right, bottom = map(round, corners.tolist())
-    if scores[best] < LEAST_SCORE or min(right - left, bottom - top) < SMALLEST_SIDE:
-        raise ValueError(
-            "nothing stands out near the centre of the picture: hold the object in the middle, "
-            "nearer or against a plainer background, or give its box"
-        )
-    loose = Box(left, top, right - left, bottom - top).grown(1.1)
-    return Box(*cv2.boundingRect(silhouette(image, loose.intersection(Box.whole(image.shape)))))
-
-
-def _is_plain(patches: Superpixels, among: Array) -> bool:
-    """Whether these patches are one even backdrop, and there is enough of it to tell."""
-    colours, area = patches.look[among, :3], patches.area[among]
-    if area.sum() < 0.1 * patches.labels.size:
+    if hints.maps(best.box.grown(0.7), image.shape)[..., 1].mean() < -MOSTLY:
+        return True
+    if best.box.area < FILLING * Box.whole(image.shape).area:
         return False
-    alike = np.abs(colours - np.median(colours, axis=0)).max(axis=1) < 12
-    return bool(area[alike].sum() > 0.93 * area.sum())
+    rivalled = any(belief > RIVAL and box.overlap(best.box) < SAME for belief, box in others)
+    small, factor = images.capped(image, 320)
+    return rivalled or not has_plain_margin(small, Box.whole(small.shape), best.box.scaled(factor))
+
+
+def _look(image: Array, window: Box, hints: Hints) -> _Figure | None:
+    """The largest piece of an object in a window, unless it is tiny or misses a clicked point."""
+    window = window.intersection(Box.whole(image.shape))
+    belief = segment(image[window.slices], hints.maps(window, image.shape))
+    count, pieces, stats, _ = cv2.connectedComponentsWithStats(np.uint8(belief > 0.5))
+    if count == 1:
+        return None
+    largest = 1 + stats[1:, cv2.CC_STAT_AREA].argmax()
+    in_pixels = stats[largest, :4] / len(belief) * (window[2:] * 2)
+    x, y, width, height = map(round, in_pixels.tolist())
+    box = Box(window.x + x, window.y + y, width, height).intersection(window)
+    if min(box[2:]) < SMALLEST_SIDE or (hints.point and not box.holds(hints.point)):
+        return None
+    return _Figure(float(belief[pieces == largest].mean()), box)

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from active_vision import images
-from active_vision.attention.silhouette import PLAIN, silhouette
+from active_vision.attention.silhouette import has_plain_margin, silhouette
 from active_vision.geometry import SMALLEST_SIDE, Box
 from active_vision.images import Array
 
@@ -33,7 +33,8 @@ class Tracker:
         extent = self._extent(image, box)
         # Whether colour alone gives the object's box, which is then tighter than a user's.
         agreed = extent.overlap(Box(*cv2.boundingRect(figure))) > 0.7
-        self._outlined = agreed or _has_plain_margin(image, box, extent)
+        usable = min(extent[2:]) >= SMALLEST_SIDE
+        self._outlined = agreed or (usable and has_plain_margin(image, box, extent))
         self.box = self._first = extent if self._outlined else box
         self._look = _sample(image, self.box, LOOK)
         self._share = self._coloured(image, self.box).mean()
@@ -88,17 +89,6 @@ def _sample(image: Array, box: Box, side: int, reach: int = 1) -> Array:
     size = box.width * reach, box.height * reach
     patch = cv2.getRectSubPix(image, size, (box.centre[0] - 0.5, box.centre[1] - 0.5))
     return cv2.GaussianBlur(images.resized(patch, side * reach, side * reach), (0, 0), 1)
-
-
-def _has_plain_margin(image: Array, box: Box, inner: Box) -> bool:
-    """Whether a box holds only an even backdrop besides a usable inner box."""
-    margin = np.zeros(image.shape[:2], bool)
-    margin[box.slices] = True
-    margin[inner.slices] = False
-    pixels = images.bgr(image)[margin]
-    if min(inner[2:]) < SMALLEST_SIDE or not len(pixels):
-        return False
-    return bool(np.mean(np.abs(pixels - np.median(pixels, axis=0)).max(axis=1) < PLAIN) > 0.9)
 
 
 def _own_colours(image: Array, box: Box, figure: Array) -> Array:

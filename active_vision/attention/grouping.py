@@ -66,43 +66,6 @@ class Grouping:
         pulls = (masks @ tie for tie in self.ties)
         return np.array(np.broadcast_arrays(masks, *pulls, *place, *self.enclosure))
 
-    def object_cues(self, masks: Array) -> Array:
-        """(cues, k) signs that a mask is one whole object near the centre."""
-        patches = self.patches
-        inside = (masks > 0.5).astype(np.float32)
-        pixels = inside * patches.area
-        area = pixels.sum(axis=1) + 1
-        seams = self.contact, self.outline, np.sqrt(self.outline), self.outline < 0.1
-        tallies = [seams[0], *(self.contact * seam for seam in seams[1:])]
-        reached = np.array([inside @ tally for tally in tallies])
-        around = (reached * (1 - inside)).sum(axis=2) + 0.1
-        within = (reached * inside).sum(axis=2) + 0.1
-        centre, variance = self._moments(inside)
-        boxes = patches.boxes(inside)
-        sides = (boxes[:, 2:] - boxes[:, :2]).clip(0.01)
-        ring = reached[0] * (1 - inside) / around[0, :, None]
-        patch_cues = self.patch_cues(inside)[1:]
-        share = area / patches.labels.size
-        cues = [
-            *around[1:] / around[0],
-            *within[1:] / within[0],
-            *np.einsum("ckn,kn->ck", patch_cues, pixels) / area,
-            *np.einsum("ckn,kn->ck", patch_cues, ring),
-            pixels @ self.enclosure[2] / (patches.area @ self.enclosure[2] + 1),
-            *abs(centre - 0.5).T,
-            *np.log(sides).T,
-            abs((boxes[:, 2:] + boxes[:, :2]) / 2 - centre).sum(axis=1) / sides.sum(axis=1),
-            np.log(share),
-            share / sides.prod(axis=1),
-            share / np.sqrt(variance.prod(axis=1)),
-            np.log1p(around[0] / np.sqrt(area)),
-            inside @ patches.border / (inside @ patches.border + around[0]),
-            (masks * pixels).sum(axis=1) / area,
-            np.log1p((masks * (1 - inside)) @ patches.area / area),
-            np.log(overlaps(boxes, boxes).clip(0.6).mean(axis=1) - 0.599),
-        ]
-        return np.array(cues, np.float32)
-
     def _moments(self, masks: Array) -> tuple[Array, Array]:
         """The (k, 2) centres and variances of masks."""
         mass = masks**2 * self.patches.area + 1e-6
@@ -126,14 +89,6 @@ def covered(patches: Superpixels, boxes: Array) -> Array:
     high = np.minimum(patches.centre + reach, boxes[:, None, 2:])
     shares = ((high - low).clip(0) / (2 * reach)).astype(np.float32)
     return shares[..., 0] * shares[..., 1]
-
-
-def overlaps(first: Array, second: Array) -> Array:
-    """(k, m) intersection over union of (k, 4) and (m, 4) boxes given by their corners."""
-    low = np.maximum(first[:, None, :2], second[:, :2])
-    shared = (np.minimum(first[:, None, 2:], second[:, 2:]) - low).clip(0).prod(axis=2)
-    one, other = ((boxes[:, 2:] - boxes[:, :2]).clip(0).prod(axis=1) for boxes in (first, second))
-    return shared / (one[:, None] + other - shared + 1e-9)
 
 
 def _squared_distances(points: Array) -> Array:

@@ -47,16 +47,29 @@ def surroundings(box: Box, image: Array) -> tuple[Box, Array]:
     return around, np.array([[*corner, *(corner + box[2:])]]) / (around[2:] * 2)
 
 
+def has_plain_margin(image: Array, box: Box, inner: Box) -> bool:
+    """Whether a box has room around an inner box, and holds only an even backdrop there."""
+    margin = np.zeros(image.shape[:2], bool)
+    margin[box.slices] = True
+    margin[inner.slices] = False
+    pixels = images.bgr(image)[margin]
+    return bool(len(pixels) and _like_backdrop(pixels, pixels).mean() > 0.9)
+
+
 def off_backdrop(image: Array) -> Array:
     """A 0/1 mask of what stands before a plain backdrop; all ones if there is no such backdrop."""
-    small = images.bgr(images.resized(image, 64, 64)).astype(np.int16)
+    small = images.bgr(images.resized(image, 64, 64))
     rim = np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]])
-    backdrop = np.median(rim, axis=0)
     mask = np.zeros((64, 64), np.uint8)
-    if np.mean(np.abs(rim - backdrop).max(axis=1) < PLAIN) > 0.7:
-        differs = (np.abs(small - backdrop).max(axis=2) >= PLAIN).astype(np.uint8)
+    if _like_backdrop(rim, rim).mean() > 0.7:
+        differs = (~_like_backdrop(small, rim)).astype(np.uint8)
         closed = cv2.morphologyEx(differs, cv2.MORPH_CLOSE, np.ones((3, 3)))
         cv2.fillPoly(mask, cv2.findContours(closed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], 1)
     if mask.mean() < 0.05:
         mask[:] = 1
     return cv2.resize(mask, image.shape[1::-1])
+
+
+def _like_backdrop(pixels: Array, backdrop: Array) -> Array:
+    """Which of (..., 3) pixels have the usual colour of the (n, 3) pixels of a backdrop."""
+    return np.abs(pixels - np.median(backdrop, axis=0)).max(axis=-1) < PLAIN

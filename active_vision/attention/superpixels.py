@@ -43,23 +43,16 @@ class Superpixels:
         squares = np.column_stack([self.mean(axis**2) for axis in grid])
         self.spread = np.maximum(squares - self.centre**2, 0)
 
-        slopes = [*_slopes(lab), *_slopes(cv2.GaussianBlur(lab, (0, 0), 1.5))]
-        texture = [6 * np.log1p(self.mean(cv2.erode(s, np.ones((3, 3))))) for s in slopes[::2]]
+        steepness = [*slopes(lab), *slopes(cv2.GaussianBlur(lab, (0, 0), 1.5))]
+        texture = [6 * np.log1p(self.mean(cv2.erode(s, np.ones((3, 3))))) for s in steepness[::2]]
         self.look = np.column_stack([*map(self.mean, cv2.split(lab)), *texture])
-        self._join([*slopes, *_contours(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY))])
+        self._join([*steepness, *_contours(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY))])
 
     def mean(self, values: Array) -> Array:
         """Each patch's mean of a (height, width) map."""
         return (np.bincount(self.labels.ravel(), values.ravel()) / self.area).astype(np.float32)
 
-    def boxes(self, masks: Array) -> Array:
-        """(k, 4) left, top, right, bottom of (k, n) boolean sets of patches, in fractions."""
-        reach = np.sqrt(3 * self.spread)
-        sides = np.hstack([1 - self.centre + reach, self.centre + reach])
-        furthest = np.column_stack([(masks * side).max(axis=1) for side in sides.T])
-        return np.hstack([1 - furthest[:, :2], furthest[:, 2:]]).clip(0, 1)
-
-    def _join(self, slopes: list[Array]) -> None:
+    def _join(self, maps: list[Array]) -> None:
         flat, count = self.labels.ravel(), len(self.area)
         index = np.arange(flat.size).reshape(self.labels.shape)
         here = np.concatenate([index[:, :-1].ravel(), index[:-1].ravel()])
@@ -71,7 +64,7 @@ class Superpixels:
         self.pairs = np.array(np.divmod(keys, count))
 
         cues = [np.log(self.length)]
-        for slope in slopes:
+        for slope in maps:
             level = np.log1p(slope).ravel()
             within = self.mean(level)[self.pairs]
             along = np.bincount(seam, np.maximum(level[here], level[there])) / self.length
@@ -82,7 +75,7 @@ class Superpixels:
         self.cues = np.array(cues, np.float32)
 
 
-def _slopes(lab: Array) -> tuple[Array, Array]:
+def slopes(lab: Array) -> tuple[Array, Array]:
     """The gradient's magnitude in lightness and in colour."""
     squares = sum(cv2.Sobel(lab, -1, dx, 1 - dx, ksize=1) ** 2 for dx in (0, 1))
     light, red, yellow = cv2.split(np.asarray(squares))

@@ -8,7 +8,8 @@ import pytest
 import skimage.data
 
 from active_vision import images
-from active_vision.attention.figure import locate, locate_at
+from active_vision.attention.figure import Locator, locate, locate_at
+from active_vision.attention.hints import Hints, changes, sketch
 from active_vision.attention.silhouette import silhouette
 from active_vision.geometry import Box
 from active_vision.ros.simulation.scene import Pose, render
@@ -44,15 +45,51 @@ def test_the_central_object_is_located(height, least):
     assert locate(image).overlap(box) > least
 
 
-def test_the_object_under_a_point_is_not_merged_with_its_neighbour():
-    beside = render("cat", Pose(position=(0, 0, 1.8))).image
-    image, box = render("coffee", Pose(position=(0.6, 0, 1.8)), beside)
-    assert locate_at(image, box.centre).overlap(box) > 0.8
+@pytest.mark.parametrize(
+    ("neighbour", "clicked", "x"),
+    [
+        ("cat", "coffee", 0.6),
+        ("astronaut", "coins", 0.47),
+        ("astronaut", "rocket", 0.44),  # they touch
+        ("coffee", "cat", 0.44),
+    ],
+)
+def test_the_object_under_a_point_is_not_merged_with_its_neighbour(neighbour, clicked, x):
+    beside, other = render(neighbour, Pose(position=(0, 0, 1.8)))
+    image, box = render(clicked, Pose(position=(x, 0, 1.8)), beside)
+    found = locate_at(image, box.centre)
+    assert found.overlap(box) > 0.7 and not found.holds(other.centre)
 
 
 def test_a_point_near_a_corner_still_gives_the_whole_object():
     image, box = render("photographer", Pose())
     assert locate_at(image, (box.x + 39, box.y + 209)).overlap(box) > 0.8
+
+
+@pytest.mark.parametrize("coin", [Box(305, 16, 60, 56), Box(186, 105, 40, 39)])
+def test_a_real_object_is_picked_from_among_its_like(coin):
+    assert locate_at(skimage.data.coins(), coin.centre).overlap(coin) > 0.7
+
+
+def test_a_poster_that_fills_the_frame_is_not_learned_with_the_object():
+    room = render("coffee", Pose(position=(0, 0, 0.6))).image
+    room_and_cat = render("cat", Pose(position=(0, 0, 1.4)), room).image
+    with pytest.raises(ValueError, match="nothing stands out"):
+        locate(room_and_cat)
+
+
+@pytest.mark.parametrize("earlier", ["the same", "another"])
+def test_a_frame_that_has_not_changed_is_located_as_before(earlier):
+    image, locator = staged()[0], Locator()
+    assert locator.locate(image, earlier) == locator.locate(image, "the same") == locate(image)
+
+
+def test_what_has_changed_is_hinted_at_in_any_window():
+    (image, _, box), (before, _, _) = staged(), staged(2)
+    hints = Hints(since_others=changes(sketch(image), [sketch(before)]))
+    assert hints.maps(box.grown(0.5), image.shape)[..., 1].mean() > 0.9
+    assert hints.maps(Box(0, 0, 200, 480), image.shape)[..., 1].max() == -1
+    assert not changes(sketch(image), [sketch(255 - image)]).any()  # another room
 
 
 def test_a_grey_camera_serves():
