@@ -2,8 +2,10 @@
 
 import collections
 
+import episodes
 import logistic
 import numpy as np
+import pictures
 import staging
 
 from active_vision import Recognizer, images
@@ -11,7 +13,10 @@ from active_vision.cortex import survey
 from active_vision.cortex.region import FINEST, WAVELENGTHS
 from active_vision.finding import confirmation, proposals
 
-FRAMES = 40  # for each memory
+FRAMES = 100  # for each memory
+TAUGHT_IN_VIEW = (0, 0, 0, 1, 2, 3)  # a robot mostly sees none
+INSPECTED = 14  # of the proposals in a frame
+RELIT = 0.25  # of the frames
 
 
 def inspections(taught, camera, random):
@@ -22,14 +27,17 @@ def inspections(taught, camera, random):
         eye.learn_all((s.objects[0][0], camera(s.image), s.objects[0][1]) for s in scenes)
         models = eye._memory.classes.models
     for _ in range(FRAMES):
-        scene = staging.frame([*random.choice(taught, 2), *random.choice(others, 2)], random)
-        image = camera(scene.image)
+        present = random.choice(taught, random.choice(TAUGHT_IN_VIEW))
+        scene = staging.frame([*present, *random.choice(others, 2)], random)
+        if not len(present) and random.random() < 0.5:  # a room alone, as sharp as it was taken
+            scene = scene._replace(image=pictures.read(random.choice(staging.BACKGROUNDS)))
+        image = camera(episodes.relit(scene.image) if random.random() < RELIT else scene.image)
         ballot = proposals.Ballot(models)
-        list(ballot.count(survey(image, (*WAVELENGTHS, FINEST))))
-        for proposal in ballot.proposals[:20]:
+        list(ballot.count(survey(image, (*WAVELENGTHS, FINEST)), image))
+        for rank, proposal in enumerate(ballot.proposals):
             boxes = [box for label, box in scene.objects if label == proposal.model.label]
-            yield "proposal", proposal.measures, any(b.overlap(proposal.box) > 0.3 for b in boxes)
-            if seen := confirmation.inspect(image, proposal):
+            yield *proposal.measures(image), any(b.overlap(proposal.box) > 0.3 for b in boxes)
+            if rank < INSPECTED and (seen := confirmation.inspect(image, proposal)):
                 yield *seen[1:], any(box.overlap(seen.box) >= 0.5 for box in boxes)
 
 

@@ -5,6 +5,7 @@ import pictures
 
 from active_vision import constants
 from active_vision.cortex import descriptors, features, glance
+from active_vision.cortex.colours import Colours
 from active_vision.cortex.region import WAVELENGTHS, Region
 
 
@@ -25,8 +26,7 @@ def raw_descriptors(region):
 def histograms(region):
     """With the channels in every order, so that rare colours get their axes too."""
     for order in ([0, 1, 2], [2, 1, 0], [0, 2, 1], [1, 0, 2]):
-        counts = glance.histogram(glance.pixels(region)[..., order].copy(), glance.CENTRE)
-        yield counts / (np.linalg.norm(counts) + 1e-6)
+        yield Colours.of(Region(region.image[..., order].copy())).histogram
 
 
 def main():

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from active_vision import images
-from active_vision.cortex import glance
+from active_vision.cortex import colours
 from active_vision.cortex.region import Region
 from active_vision.finding import template
 from active_vision.finding.proposals import Proposal
@@ -42,7 +42,7 @@ def inspect(image: Array, proposal: Proposal) -> Inspection | None:
     """What a closer look shows; None if it is plainly not the object."""
     model = proposal.model
     patch = images.bgr(template.resample(image, proposal.box, MARGIN))
-    coloured = len(model.signatures["colour"]) > 0 and glance.has_colour(patch)
+    coloured = len(model.signatures["colour"]) > 0 and colours.has_colour(patch)
     views = [model.templates[k] for k in proposal.views]
     if not coloured:
         patch, views = images.bgr(images.grey(patch)), [template.in_grey(view) for view in views]
@@ -61,20 +61,21 @@ def inspect(image: Array, proposal: Proposal) -> Inspection | None:
     measures = [
         *template.measure(view, scene, pose).tolist(),
         math.log(min(box.size / max(image.shape[:2]), 0.25)),  # small things match by chance
-        proposal.measures[0],
+        proposal.strength,
+        abs(pose[4]),  # roll
     ]
-    if not coloured:
-        return Inspection(box, "grey_fit", measures)
-    weights = _cover(points[view[:, template.INSIDE] > 0], box) * glance.CENTRE
-    signature = glance.colour(glance.pixels(Region(image[box.slices])), weights)[0]
-    distance = model.colours.distances(signature, OTHER_LIGHT)[0]
-    return Inspection(box, "colour_fit", [*measures, math.log(distance)])
+    weights = _cover(points[view[:, template.INSIDE] > 0], box) * colours.CENTRE
+    seen = colours.Colours.of(Region(image[box.slices]), weights)
+    kind, outside = model.ranges.measures(seen)
+    if kind == "colour":
+        measures.append(math.log(model.colours.distances(seen.signature, OTHER_LIGHT)[0]))
+    return Inspection(box, f"{kind}_fit", measures + outside)
 
 
 def _cover(points: Array, box: Box) -> Array:
     """Ones within the hull of the points, on the grid that a glance counts colours in."""
-    cover = np.zeros((glance.SIDE, glance.SIDE), np.float32)
+    cover = np.zeros((colours.SIDE, colours.SIDE), np.float32)
     if len(points):
-        on_grid = ((points - box[:2]) / box[2:] * glance.SIDE).astype(np.int32)
+        on_grid = ((points - box[:2]) / box[2:] * colours.SIDE).astype(np.int32)
         cv2.fillConvexPoly(cover, cv2.convexHull(on_grid), 1.0)
     return cover

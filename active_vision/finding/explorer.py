@@ -19,8 +19,8 @@ from active_vision.memory.classes import ClassModel
 from active_vision.recognition.clock import Clock
 from active_vision.recognition.result import Detection, Findings, Hypothesis
 
-SACCADES = (8, 16)  # in each round, and more for as long as they find objects
-ACCEPTED = 0.5  # the confidence that makes a detection
+SACCADES = (4, 6)  # in each round, and more for as long as they find objects
+ACCEPTED = 0.7  # the confidence that makes a detection: a wrong name costs more than a miss
 LEAST_SIDE = 240  # pixels: a smaller frame is enlarged
 SHOWN = 8  # hypotheses
 STRIP = 160  # rows of the frame that the finest scale is surveyed in at a time
@@ -85,7 +85,7 @@ class Explorer:
         for wavelength in () if scales else WAVELENGTHS:
             yield wavelength, image.shape
             scales.append(peripheral(region, wavelength))
-        yield from self._ballot.count(Features.joined(scales))
+        yield from self._ballot.count(Features.joined(scales), image)
         if not self._saccades:
             return
         yield from self._look_around(image, SACCADES[0])
@@ -94,7 +94,7 @@ class Explorer:
         for top in range(0, len(image), STRIP):
             yield FINEST, image.shape
             strips.append(_strip(image, top))
-        yield from self._ballot.count(Features.joined(strips))
+        yield from self._ballot.count(Features.joined(strips), image)
         yield from self._look_around(image, SACCADES[1])
 
     def _look_around(self, image: Array, most_misses: int) -> Iterator[str]:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from active_vision import constants
+from active_vision import constants, images
 from active_vision.compiled import compiled
 from active_vision.cortex import Features
+from active_vision.cortex.colours import CENTRE, Colours
 from active_vision.cortex.projection import UNIT
 from active_vision.geometry import Box
 from active_vision.images import Array
@@ -29,6 +30,7 @@ USUAL_VOTES = 3.0  # about as many proposals with these are right as wrong
 LEAST_VOTES = 0.8
 PEAKS = 5  # for each class
 VIEWS = 4  # of a class, that a peak names as the likeliest
+_GLIMPSE = images.resized(CENTRE, 16, 16)  # the weights of the pixels that a peak is judged by
 
 
 class Proposal(NamedTuple):
@@ -36,15 +38,18 @@ class Proposal(NamedTuple):
     model: ClassModel
     box: Box
     views: Array  # the places in the class of the views that voted most
+    score: float = 0.0  # the probability that the object is there, before a closer look
 
     @property
-    def measures(self) -> list[float]:
-        return [math.log(min(max(self.votes, 0.5), 30.0)), math.log(max(self.box.size, SMALLEST))]
+    def strength(self) -> float:
+        return math.log(min(max(self.votes, 0.5), 30.0))
 
-    @property
-    def score(self) -> float:
-        """The probability that the object is there, by the votes alone."""
-        return calibration.probability("proposal", self.measures)
+    def measures(self, image: Array) -> tuple[str, list[float]]:
+        """Which weights give the score, and from what: the votes, and the colours in the box."""
+        visible = self.box.intersection(Box.whole(image.shape))
+        pixels = images.bgr(images.resized(image[visible.slices], *_GLIMPSE.shape))
+        kind, outside = self.model.ranges.measures(Colours(pixels, _GLIMPSE))
+        return f"{kind}_proposal", [self.strength, math.log(max(self.box.size, SMALLEST)), *outside]
 
 
 def at_box(model: ClassModel, box: Box, outline: Array) -> Proposal:
@@ -57,14 +62,14 @@ class Ballot:
     """The votes of one frame for some classes. More keypoints may be added after a count."""
 
     def __init__(self, models: Sequence[ClassModel]) -> None:
-        self.proposals: list[Proposal] = []  # strongest first
+        self.proposals: list[Proposal] = []  # likeliest first
         self._models = models
         self._features = Features.joined([])
         self._weights = np.empty((len(models), 0), np.float32)
         self._rows = np.empty((len(models), 0), np.int32)
 
-    def count(self, features: Features) -> Iterator[str]:
-        """Add keypoints and renew `proposals`, in short steps. Yields each one's kind before it."""
+    def count(self, features: Features, image: Array) -> Iterator[str]:
+        """Add an image's keypoints and renew `proposals`. Yields each short step's kind first."""
         trees = [_clutter(), *(model.parts for model in self._models)]
         distances, rows = np.empty((2, len(trees), len(features.points)), np.int32)
         for k, tree in enumerate(trees):
@@ -79,11 +84,12 @@ class Ballot:
             yield "peaks"
             votes = _votes(known.points, known.wavelengths, weights, nearest, model.bearings)
             peaks, views = _peaks(votes, len(model.numbers))
-            found += [
-                Proposal(strength, model, Box.around(*box), likeliest)
-                for (strength, *box), likeliest in zip(peaks.tolist(), views, strict=True)
-            ]
-        self.proposals = sorted(found, key=lambda proposal: -proposal.votes)
+            for (strength, *box), likeliest in zip(peaks.tolist(), views, strict=True):
+                peak = Proposal(strength, model, Box.around(*box), likeliest)
+                if peak.box.intersection(Box.whole(image.shape)).area:
+                    score = calibration.probability(*peak.measures(image))
+                    found.append(peak._replace(score=score))
+        self.proposals = sorted(found, key=lambda proposal: -proposal.score)
 
 
 @functools.cache

@@ -6,13 +6,15 @@ import bisect
 import math
 import statistics
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from active_vision.cortex.glance import LIGHTS
+from active_vision.cortex.colours import LIGHTS
 from active_vision.images import Array
 from active_vision.memory.index import SignatureIndex, spread, with_mean
 from active_vision.memory.labels import known
+from active_vision.memory.ranges import Ranges
 from active_vision.memory.tree import KDTree
 from active_vision.memory.view import Description
 
@@ -34,7 +36,8 @@ class ClassModel:
             for name, table in tables.items()
             if name.startswith(SIGNATURES)
         }
-        if "parts" in tables:  # for finding
+        if "parts" in tables:  # the profile glances, and finds
+            self.ranges = Ranges(tables["tones"], tables["palette"])
             self.parts = KDTree(tables["parts"])
             owners = np.repeat(np.arange(len(views)), [len(view["parts"]) for view in views])
             bearings = np.column_stack([tables["bearings"], owners]).astype(np.float32)
@@ -68,6 +71,11 @@ class Classes:
 
     def __len__(self) -> int:
         return len(self.models)
+
+    @cached_property
+    def tones(self) -> Array:
+        """Each class's range of tones, (classes, 2, bins)."""
+        return np.concatenate([model.ranges.tones for model in self.models])
 
     def select(self, labels: Iterable[str] | None) -> Array:
         """The places of some classes in `models`; of all for None. ValueError if never taught."""

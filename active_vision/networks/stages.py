@@ -13,10 +13,10 @@ from active_vision.memory.classes import Classes
 from active_vision.networks.fusion import Fusion, detection_measures
 from active_vision.networks.network import Network
 from active_vision.recognition import calibration, verdict
-from active_vision.recognition.anytime import MESSAGES, RANKED, still_open
+from active_vision.recognition.anytime import RANKED, after_stage, still_open
 from active_vision.recognition.clock import Clock
 from active_vision.recognition.evidence import Evidence
-from active_vision.recognition.result import Candidate, Detection, Result, Stage, Status
+from active_vision.recognition.result import Candidate, Detection, Result, Status
 
 CLEAR_SHARE = 0.9  # of the evidence, with which a likely leader needs no further network
 # More confidence for a particular object: to a network, others of its kind look much the same.
@@ -61,11 +61,7 @@ def after_cortex(
             status = Status.UNDECIDED
         labels = [evidence.classes.labels[k] for k in candidates[best]]
         ranking = tuple(map(Candidate, labels, (odds / odds.sum()).tolist()))
-        stage = Stage(0.0, len(candidates), labels[0], clock.elapsed)
-        stages, late = (*result.stages, stage), stage.time > clock.budget
-        result = Result(
-            status, result.box, confidence, ranking, stages, stage.time, late, MESSAGES[status]
-        )
+        result = after_stage(result, status, confidence, ranking, 0.0, len(candidates), clock)
         yield result
         if settled:
             return

@@ -18,7 +18,7 @@ from active_vision.recognition.evidence import Evidence
 from active_vision.recognition.result import Status
 
 # Raise this with any change to what a description holds, and memories derive theirs again.
-DESCRIPTION_VERSION = 2
+DESCRIPTION_VERSION = 3
 
 
 @dataclass(frozen=True, kw_only=True)

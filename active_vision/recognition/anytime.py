@@ -32,7 +32,7 @@ def refine(
         return
     profile = evidence.profile
     steps = profile.gather(Region(image[box.slices]), evidence)
-    stages: tuple[Stage, ...] = ()
+    result = Result(Status.UNDECIDED, box)
     for number, scale in enumerate(profile.scales[:most_stages]):
         step = number, evidence.left.bit_length()
         if number and not clock.allows(step):
@@ -44,13 +44,28 @@ def refine(
         if evidence.blank and (profile.glances or status is not Status.UNDECIDED):
             yield Result(Status.UNKNOWN, box, elapsed=clock.elapsed, message=FEATURELESS)
             return
-        ranking = rank(evidence)
-        elapsed = clock.elapsed
-        stages += (Stage(scale, evidence.left, ranking[0].label, elapsed),)
-        overran = elapsed > clock.budget
-        yield Result(status, box, confidence, ranking, stages, elapsed, overran, MESSAGES[status])
+        result = after_stage(
+            result, status, confidence, rank(evidence), scale, evidence.left, clock
+        )
+        yield result
         if last or (status is Status.RECOGNIZED and confidence >= SETTLED):
             return
+
+
+def after_stage(
+    before: Result,
+    status: Status,
+    confidence: float,
+    ranking: tuple[Candidate, ...],
+    scale: float,
+    classes_left: int,
+    clock: Clock,
+) -> Result:
+    """The answer for the same box, one stage later."""
+    now = clock.elapsed
+    stages = (*before.stages, Stage(scale, classes_left, ranking[0].label, now))
+    overran = now > clock.budget
+    return Result(status, before.box, confidence, ranking, stages, now, overran, MESSAGES[status])
 
 
 def from_descriptors(rows: Array, box: Box, evidence: Evidence, clock: Clock) -> Result:

@@ -2,22 +2,32 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from active_vision.cortex import glance
+from active_vision.cortex.colours import LIGHTS, Colours
 from active_vision.cortex.projection import UNIT
 from active_vision.cortex.region import Region
 from active_vision.images import Array
+from active_vision.memory import ranges
 from active_vision.memory.classes import Classes
 
 if TYPE_CHECKING:
     from active_vision.profiles import Profile
 
 CATEGORY_GAIN, OBJECT_GAIN = 0.7, 7.0  # log odds for a unit of log colour distance
+TONE_GAIN = 1.0  # the same without colour, among particular objects
 OUTLINE_GAIN = 1.0  # log odds for a unit of squared distance
-OTHER_LIGHT = np.array([0.0] + [0.05] * (len(glance.LIGHTS) - 1))  # distance added for each light
+OTHER_LIGHT = np.array([0.0] + [0.05] * (len(LIGHTS) - 1))  # distance added for each light
+
+
+class Seen(NamedTuple):
+    """What the glance took in."""
+
+    outline: Array
+    colours: Colours
 
 
 class Evidence:
@@ -32,20 +42,24 @@ class Evidence:
         self.unlikeness = np.zeros(len(classes))  # their logs, summed likewise
         self.descriptors = 0
         self.stages = 0
-        self.colour: Array | None = None  # squared distances, negative for a class taught in grey
+        self.seen: Seen
+        self.colour = np.zeros(len(classes))  # squared distances, negative if taught in grey
         self.outline = np.zeros(len(classes))
         self.blank = True  # nothing has been seen that could tell classes apart
 
     def glance_at(self, region: Region) -> None:
         """Compare the region's colours and outline with every class."""
         indices = self.classes.indices
-        self.outline = indices["outline"].distances(glance.outline(region)[0])
+        self.seen = seen = Seen(glance.outline(region)[0], Colours.of(region))
+        self.outline = indices["outline"].distances(seen.outline)
         self.scores -= OUTLINE_GAIN * self.outline
-        pixels = glance.pixels(region)
-        if glance.has_colour(pixels):
-            self.colour = indices["colour"].distances(glance.colour(pixels)[0], OTHER_LIGHT)
+        if seen.colours.present:
+            self.colour = indices["colour"].distances(seen.colours.signature, OTHER_LIGHT)
             gain = CATEGORY_GAIN + self.classes.particularity * (OBJECT_GAIN - CATEGORY_GAIN)
             self.scores += gain * _likeness(self.colour)
+        else:
+            outside = ranges.outside(self.classes.tones, seen.colours.tones[0]) + ranges.NOISE
+            self.scores -= TONE_GAIN * self.classes.particularity * np.log(outside.sum(axis=1))
         self.blank = glance.is_blank(region)
         self._rank()
 

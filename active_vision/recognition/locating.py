@@ -15,9 +15,9 @@ from active_vision.finding.explorer import ACCEPTED, Explorer
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.memory.classes import Classes
-from active_vision.recognition.anytime import MESSAGES, RANKED, still_open
+from active_vision.recognition.anytime import RANKED, after_stage, still_open
 from active_vision.recognition.clock import Clock
-from active_vision.recognition.result import Candidate, Detection, Result, Stage, Status
+from active_vision.recognition.result import Candidate, Detection, Result, Status
 
 FINALISTS = 3  # classes that are fitted to a box
 SURE = 0.95  # a detection this confident is the answer, without looking further
@@ -63,19 +63,26 @@ def anywhere(
         result.label and not classes.by_label[result.label].boxed
     ):
         return
-    best = still_open(result)
+    yield from _explored(result, whole, explorer, clock)
+
+
+def _explored(
+    result: Result, rest: Iterator[Result], explorer: Explorer, clock: Clock
+) -> Iterator[Result]:
+    """Search the frame. If nothing is there, it gets the `rest` of its stages as a whole."""
+    waiting = still_open(result)
     for findings in explorer.run(clock):
         if findings.complete or (findings and findings[0].confidence >= SURE):
             break
-        yield best
+        yield waiting
     if findings:
-        result = dataclasses.replace(result, confidence=0.0)
+        result = dataclasses.replace(waiting, status=Status.UNDECIDED, confidence=0.0)
     elif findings.complete:
-        for result in whole:  # whatever stages are left
-            yield result if result.label else best
+        for result in rest:
+            yield result if result.label else waiting
     else:
-        result = best
-    if findings or (not result.label and (findings.complete or explorer.guesses)):
+        result = waiting
+    if not result.label and (findings.complete or explorer.guesses):
         yield _merged(result, explorer.guesses, result.status, explorer.wavelength, clock)
     else:
         yield dataclasses.replace(result, elapsed=clock.elapsed)
@@ -93,14 +100,6 @@ def _merged(
     ranked = sorted(scores, key=lambda label: (label != best.label, -scores[label]))[:RANKED]
     shares = np.array([scores[label] for label in ranked]) + 1e-12
     status = Status.RECOGNIZED if best in seen and best.confidence >= ACCEPTED else otherwise
-    stage = Stage(min(scale, whole.stages[-1].scale), len(ranked), best.label, clock.elapsed)
-    return Result(
-        status,
-        best.box,
-        best.confidence,
-        tuple(map(Candidate, ranked, (shares / shares.sum()).tolist())),
-        (*whole.stages, stage),
-        stage.time,
-        stage.time > clock.budget,
-        MESSAGES[status],
-    )
+    ranking = tuple(map(Candidate, ranked, (shares / shares.sum()).tolist()))
+    moved, finest = dataclasses.replace(whole, box=best.box), min(scale, whole.stages[-1].scale)
+    return after_stage(moved, status, best.confidence, ranking, finest, len(ranked), clock)

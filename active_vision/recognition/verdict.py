@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import math
 
-from active_vision.recognition import calibration
+import numpy as np
+
+from active_vision import constants
+from active_vision.attention import perceptron
+from active_vision.images import Array
+from active_vision.memory import ranges
 from active_vision.recognition.evidence import Evidence
 from active_vision.recognition.result import Status
 
 ACCEPTED = 0.5  # the confidence that earns a label after the last stage
 ACCEPTED_EARLY = 0.85  # and before it
 SETTLED = 0.99  # a label with this confidence is not refined further
-TIGHT = 2.6  # the colour consistency of rigid objects before a plain background
+ENOUGH_VIEWS = 16  # of a class: more say nothing more of it
 CROWD = 30  # with this many classes, a lead over the second says all that it can
 
 
 def open_set(evidence: Evidence, last: bool) -> tuple[Status, float]:
     """Name the leader only if it is likely to be right, given that the object may be untaught."""
-    confidence = calibration.probability(*measures(evidence))
+    confidence = float(perceptron.judge(constants.load("verdicts"), *measures(evidence)))
     if evidence.descriptors and confidence >= (ACCEPTED if last else ACCEPTED_EARLY):
         return Status.RECOGNIZED, confidence
     return Status.UNKNOWN if last else Status.UNDECIDED, confidence
@@ -28,23 +33,29 @@ def crowding(classes: int) -> float:
     return min(math.log(classes) / math.log(CROWD), 1.0)
 
 
-def measures(evidence: Evidence) -> tuple[str, list[float]]:
+def measures(evidence: Evidence) -> tuple[str, Array]:
     """Which weights apply, and what they weigh: how near the leader is, and how far ahead.
 
     Nearness tells known from unknown even with one class, and the lead adds to it as classes
-    grow many. Loose classes, such as categories, are never near, so there the lead counts most.
+    grow many. How near is near enough depends on how much the class's own views vary.
     """
     leader, rivals = evidence.order[0], evidence.order[1:2]
+    model, seen = evidence.classes.models[leader], evidence.seen
     lead = math.log1p(evidence.scores[leader] - evidence.scores[rivals[0]]) if len(rivals) else 0.0
     crowd = crowding(len(evidence.order))
     shape = evidence.unlikeness[leader] / max(evidence.descriptors, 1)
-    outline = math.log(evidence.outline[leader])
-    common = [shape, outline, crowd, crowd * lead, math.log1p(evidence.descriptors)]
-    if evidence.colour is None or evidence.colour[leader] < 0:
-        return f"grey_{evidence.stages}", common
-    colour, loose = math.log(evidence.colour[leader]), max(TIGHT - evidence.classes.consistency, 0)
-    interactions = [loose, loose * colour, loose * shape, loose * crowd * lead]
-    return f"colour_{evidence.stages}", [*common, colour, *interactions]
+    logged = [
+        evidence.descriptors + 1,
+        min(len(model.numbers), ENOUGH_VIEWS),
+        evidence.outline[leader],
+        ranges.off_blend(model.signatures["outline"], seen.outline) + 0.005,
+    ]
+    kind, outside = model.ranges.measures(seen.colours)
+    values = [shape, crowd, crowd * lead, evidence.stages, model.boxed, *map(math.log, logged)]
+    if kind == "colour":
+        values += [evidence.classes.consistency, math.log(evidence.colour[leader])]
+    name = kind if evidence.descriptors else f"{kind}_glance"
+    return name, np.array(values + outside, np.float32)
 
 
 def closed_set(evidence: Evidence, last: bool) -> tuple[Status, float]:

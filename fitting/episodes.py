@@ -1,0 +1,173 @@
+"""What a robot might be taught and then shown, staged from `train` rows alone.
+
+A world is a set of objects, and a function that stages one of them: its lessons, and a way to draw
+new views of it. An episode teaches some of a world's objects and asks about all of them.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import pictures
+import staging
+
+from active_vision.datasets.conditions import CONDITIONS
+from active_vision.geometry import Box
+from active_vision.profiles.profile import Profile
+
+random = np.random.default_rng(0)
+Profile.describe = functools.lru_cache(4000)(Profile.describe)  # episodes share most of their views
+
+MOST_TURN = 25  # degrees either way from a taught side, that are simulated
+FAR_ARC = 20  # degrees of a turn that the photograph of an untaught side stands for
+ANOTHER_DAY = 0.07  # of new views: in other light, or rolled, shifted or blurred
+SIX, FOUR = staging.sides(pictures.train("coil100-6")), staging.TAUGHT
+SIDES = {label: sorted({*SIX[label], *FOUR[label]}) for label in staging.LABELS}
+
+
+class World(NamedTuple):
+    labels: list
+    stage: Callable  # label -> ((picture, box) pairs, a function that draws a new view)
+    sizes: list  # how many classes each episode teaches
+    stranger: Callable | None = None  # label -> a view of it when untaught, if not a new view
+
+
+def photographs(paths):
+    return [(pictures.read(path), None) for path in paths]
+
+
+def jiggled(image):
+    """The same side of an object, from a camera that has moved a little."""
+    height, width = image.shape[:2]
+    roll, zoom = random.normal(0, 3), random.normal(1, 0.03)
+    warp = cv2.getRotationMatrix2D((width / 2, height / 2), roll, zoom)
+    warp[:, 2] += random.normal(0, 0.015 * width, 2)
+    return cv2.warpAffine(image, warp, (width, height), borderMode=cv2.BORDER_REPLICATE)
+
+
+def relit(image):
+    """With the exposure and the white balance a little off, and the sensor's noise."""
+    gains = np.exp(random.normal(0, 0.2) + random.normal(0, 0.05, 3))
+    return np.uint8(np.clip(image * gains + random.normal(0, 2, image.shape), 0, 255))
+
+
+def on_some_day(image):
+    if random.random() > ANOTHER_DAY:
+        return image
+    return random.choice([*CONDITIONS.values(), *[relit] * 7])(jiggled(image))
+
+
+def turned(paths):
+    """One of these sides, cut out, after a simulated turn."""
+    cut = staging.cut_out(random.choice(paths))
+    return staging.turned(cut, random.uniform(-MOST_TURN, MOST_TURN))
+
+
+def near_side(paths):
+    """The same on the turntable."""
+    path = random.choice(paths)
+    cut = turned([path])
+    image = np.where(cut[..., 3:] > 128, cut[..., :3], pictures.read(path))
+    return jiggled(image) if random.random() < 0.5 else image
+
+
+def far_side(taught, sides):
+    """Now and then a photograph 30 degrees from these sides, as often as it would be in view."""
+    angle = {path: int(path[-7:-4]) for path in sides}
+    far = [path for path in sides if min(abs(angle[path] - angle[t]) for t in taught) == 30]
+    arcs = FAR_ARC * len(far), 2 * MOST_TURN * len(taught)
+    return random.choice(far) if random.uniform(0, sum(arcs)) < arcs[0] else None
+
+
+def turntable(label, taught):
+    def new_view():
+        far = far_side(taught, SIDES[label])
+        return on_some_day(pictures.read(far) if far else near_side(taught))
+
+    return photographs(taught), new_view
+
+
+def photographed_side(label):
+    return on_some_day(pictures.read(random.choice(SIDES[label])))
+
+
+def some_sides(label, most):
+    """Sides to teach, and how many more pictures of them, as watching would take."""
+    taught = random.choice(SIDES[label], random.integers(most) + 1, replace=False)
+    return list(taught), random.choice([0, 0, 3, 12])
+
+
+def in_part(label):
+    taught, more = some_sides(label, 3)
+    lessons, new_view = turntable(label, taught)
+    return lessons + [(near_side(taught), None) for _ in range(more)], new_view
+
+
+def in_clutter(label, rooms):
+    """Taught in a box before one of these photographs, and shown cropped to a rougher box."""
+    taught, more = some_sides(label, 6)
+
+    def placed(cut, *pose):
+        room = cv2.resize(pictures.read(random.choice(rooms)), (400, 360))
+        image, mask = staging.paste(room, cut, random.uniform((110, 110), (290, 250)), *pose)
+        return image, Box(*cv2.boundingRect(mask))
+
+    def new_view():
+        far = far_side(taught, SIDES[label])
+        cut = staging.cut_out(far) if far else turned(taught)
+        image, box = placed(cut, *random.uniform((0.7, -15, 0.6), (1.7, 15, 1.2)))
+        box = box.grown(random.uniform(1, 1.15)).intersection(Box.whole(image.shape))
+        return relit(image[box.slices]) if random.random() < 0.25 else image[box.slices]
+
+    cuts = [*map(staging.cut_out, taught), *(turned(taught) for _ in range(more))]
+    return map(placed, cuts), new_view
+
+
+def photographed(rows, taught, sizes):
+    """A world of photographs, of which a class is taught from a number in the range `taught`."""
+    grouped = staging.sides(rows)
+
+    def stage(label):
+        paths = random.permutation(grouped[label])
+        count = min(random.integers(*taught), len(paths) - 1)
+        return photographs(paths[:count]), lambda: pictures.read(random.choice(paths[count:]))
+
+    return World(sorted(grouped), stage, sizes)
+
+
+def face(label):
+    image = pictures.read(dict(pictures.train("orl-1"))[label])
+    return [(image, None)], lambda: jiggled(cv2.flip(image, 1))
+
+
+def worlds():
+    few = [10] * 4 + [3] * 10 + [1] * 20
+    for stage, sizes in (
+        (lambda label: turntable(label, SIX[label]), [50] * 40),
+        (lambda label: turntable(label, FOUR[label]), [50] * 15),
+        (in_part, [50] * 3 + [20] * 3),
+    ):
+        yield World(staging.LABELS, stage, sizes + few, photographed_side)
+    for rooms in [staging.BACKGROUNDS] * 2 + random.choice(staging.BACKGROUNDS, (4, 1)).tolist():
+        yield World(staging.LABELS, functools.partial(in_clutter, rooms=rooms), [16, 3, 3, 1, 1, 1])
+    yield photographed(pictures.train("caltech101-30"), (10, 26), [50, 50, 50, 10, 10, 3, 3, 1])
+    yield photographed(pictures.train("grocery-5"), (3, 6), [40] * 4 + few[::2])
+    yield World(sorted(dict(pictures.train("orl-1"))), face, [20] * 3 + [3] * 3 + [1] * 3)
+
+
+def episode(eye, world, size, camera, most=400):
+    """Teach some classes, then yield (label, picture): taught and untaught in turn, and clutter."""
+    labels = list(random.permutation(world.labels))
+    staged = {label: world.stage(label) for label in labels[:size]}
+    eye.learn_all((n, camera(image), box) for n in staged for image, box in staged[n][0])
+    for number in range(min(most, 30 * size)):
+        label = random.choice(labels[:size] if number % 2 else labels[size:])
+        if not number % 20:
+            image = staging.frame([], random).image
+        elif label in staged:
+            image = staged[label][1]()
+        else:
+            image = world.stranger(label) if world.stranger else world.stage(label)[1]()
+        yield label, camera(image)
