@@ -93,10 +93,20 @@ def photographed_side(label):
     return on_some_day(pictures.read(random.choice(SIDES[label])))
 
 
-def some_sides(label, most):
+def some_sides(label, most, more=(0, 0, 3, 12)):
     """Sides to teach, and how many more pictures of them, as watching would take."""
     taught = random.choice(SIDES[label], random.integers(most) + 1, replace=False)
-    return list(taught), random.choice([0, 0, 3, 12])
+    return list(taught), random.choice(more)
+
+
+def cuts(taught, more):
+    return [*map(staging.cut_out, taught), *(turned(taught) for _ in range(more))]
+
+
+def new_cut(label, taught):
+    """A side that was not taught, cut out."""
+    far = far_side(taught, SIDES[label])
+    return staging.cut_out(far) if far else turned(taught)
 
 
 def in_part(label):
@@ -115,14 +125,12 @@ def in_clutter(label, rooms):
         return image, Box(*cv2.boundingRect(mask))
 
     def new_view():
-        far = far_side(taught, SIDES[label])
-        cut = staging.cut_out(far) if far else turned(taught)
+        cut = new_cut(label, taught)
         image, box = placed(cut, *random.uniform((0.7, -15, 0.6), (1.7, 15, 1.2)))
         box = box.grown(random.uniform(1, 1.15)).intersection(Box.whole(image.shape))
         return relit(image[box.slices]) if random.random() < 0.25 else image[box.slices]
 
-    cuts = [*map(staging.cut_out, taught), *(turned(taught) for _ in range(more))]
-    return map(placed, cuts), new_view
+    return map(placed, cuts(taught, more)), new_view
 
 
 def photographed(rows, taught, sizes):
@@ -138,8 +146,17 @@ def photographed(rows, taught, sizes):
 
 
 def face(label):
+    """Taught from its one photograph, and shown mirrored, turned and lit from another side."""
     image = pictures.read(dict(pictures.train("orl-1"))[label])
-    return [(image, None)], lambda: jiggled(cv2.flip(image, 1))
+    mirrored = cv2.cvtColor(cv2.flip(image, 1), cv2.COLOR_BGR2BGRA)
+
+    def new_view():
+        posed = staging.turned(mirrored, random.uniform(-MOST_TURN, MOST_TURN))
+        light = np.linspace(*random.uniform(0.7, 1.15, 2), image.shape[1])[:, None]
+        seen = np.where(posed[..., 3:] > 250, posed, mirrored)[..., :3]
+        return jiggled(jiggled(np.uint8(np.minimum(seen * light, 255))))
+
+    return [(image, None)], new_view
 
 
 def worlds():
@@ -154,7 +171,7 @@ def worlds():
         yield World(staging.LABELS, functools.partial(in_clutter, rooms=rooms), [16, 3, 3, 1, 1, 1])
     yield photographed(pictures.train("caltech101-30"), (10, 26), [50, 50, 50, 10, 10, 3, 3, 1])
     yield photographed(pictures.train("grocery-5"), (3, 6), [40] * 4 + few[::2])
-    yield World(sorted(dict(pictures.train("orl-1"))), face, [20] * 3 + [3] * 3 + [1] * 3)
+    yield World(sorted(dict(pictures.train("orl-1"))), face, [20] * 6 + [3] * 3 + [1] * 3)
 
 
 def episode(eye, world, size, camera, most=400):

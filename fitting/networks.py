@@ -6,10 +6,10 @@ counts three times: for either network alone, and for both.
 
 import sys
 
+import episodes
 import logistic
 import numpy as np
-import staging
-import verdicts
+import patrols
 
 from active_vision import Recognizer, images
 from active_vision.finding import explorer
@@ -22,7 +22,6 @@ from active_vision.recognition import anytime, verdict
 from active_vision.recognition.clock import Clock
 from active_vision.recognition.evidence import Evidence
 
-random = verdicts.random
 DESCRIBED = {}  # memories share most of their views, so each is described once
 
 
@@ -44,7 +43,7 @@ def distances(eye, picture):
 
 def questions(eye, world, size, camera):
     """(what a `Fusion` begins with, each network's distances, the place of the right class)."""
-    for label, image in verdicts.questions(eye, world, size, camera, most=100):
+    for label, image in episodes.episode(eye, world, size, camera, most=150):
         classes = eye._memory.classes
         evidence = Evidence(classes, DEFAULT)
         *_, result = anytime.refine(image, Box.whole(image.shape), evidence, Clock(None, {}), 99)
@@ -79,29 +78,25 @@ def softmax_weights(rows):
 
 def detections(files):
     """(measures, whether it is right) for doubtful detections in staged scenes."""
-    for size in (20, 20, 3):
-        labels = list(random.permutation(staging.LABELS))
+    for size in (20, 20, 20, 3):
         with Recognizer(models=files) as eye:
-            scenes = (scene for label in labels[:size] for scene in staging.lessons(label, random))
-            eye.learn_all((s.objects[0][0], s.image, s.objects[0][1]) for s in scenes)
-            for _ in range(40):
-                shown = [*random.choice(labels[:size], 2), *random.choice(labels[size:], 2)]
-                scene = staging.frame(shown, random)
-                search = explorer.Explorer(scene.image, eye._memory.classes.models)
+            for image, objects in patrols.patrol(eye, size, images.bgr, frames=100):
+                search = explorer.Explorer(image, eye._memory.classes.models)
                 list(search.run(Clock(None, {})))
                 for label, confidence, box in search.guesses:
                     if stages.DOUBTFUL[0] < confidence < stages.DOUBTFUL[1]:
-                        right = any(n == label and b.overlap(box) >= 0.5 for n, b in scene.objects)
-                        for found in distances(eye, scene.image[box.slices]):
+                        right = any(n == label and b.overlap(box) >= 0.5 for n, b in objects)
+                        for found in distances(eye, image[box.slices]):
                             own = eye.labels.index(label)
                             yield detection_measures(confidence, found, own), right
 
 
 def main(files):
     asked = []
-    for world, sizes in verdicts.worlds():
-        episodes = [(size, images.bgr) for size in sizes[::3]] + [(sizes[0], images.bgr)]
-        for size, camera in [*episodes, (min(sizes[0], 20), images.grey)]:
+    for world in episodes.worlds():
+        sizes = [world.sizes[0], *world.sizes[:: 1 + len(world.sizes) // 5]]
+        in_grey = [(min(sizes[0], 20), images.grey)] if sizes[0] >= 20 else []
+        for size, camera in [(size, images.bgr) for size in sizes] + in_grey:
             with Recognizer(models=files) as eye:
                 asked += questions(eye, world, size, camera)
     known = [(fusion.weighed(), right) for fusion, right in fused(asked) if right is not None]

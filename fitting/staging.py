@@ -79,15 +79,14 @@ def paste(image, cut, centre, zoom=1.0, roll=0.0, gain=1.0):
     return cv2.blendLinear(lit, image, opacity, 1 - opacity), np.uint8(opacity > 0.5)
 
 
-def lessons(label, random):
-    """One 240x200 scene for each taught side, with the object near the centre."""
-    for path in TAUGHT[label]:
-        behind = background(random, (240, 200))
-        image, mask = paste(behind, cut_out(path), random.uniform((70, 70), (170, 130)))
-        yield Scene(image, [(label, Box(*cv2.boundingRect(mask)))], [mask], behind)
+def lesson(cut, random):
+    """A 240x200 picture with the object near the centre, and its box."""
+    centre = random.uniform((70, 70), (170, 130))
+    image, mask = paste(background(random, (240, 200)), cut, centre)
+    return image, Box(*cv2.boundingRect(mask))
 
 
-def frame(labels, random):
+def frame(labels, random, view=new_view):
     """A 640x480 scene with a new view of each of these objects."""
     image = behind = background(random, (640, 480))
     objects, masks = [], []
@@ -98,7 +97,7 @@ def frame(labels, random):
             room = Box.around(*centre, 110 * zoom, 110 * zoom)
             if all(room.overlap(box) < 0.05 for _, box in objects):
                 pose = centre, zoom, random.uniform(-15, 15), random.uniform(0.6, 1.2)
-                image, mask = paste(image, new_view(label, random), *pose)
+                image, mask = paste(image, view(label, random), *pose)
                 objects.append((label, Box(*cv2.boundingRect(mask))))
                 masks.append(mask)
                 break

@@ -10,7 +10,9 @@ from active_vision.images import Array
 from active_vision.recognition.result import Result
 from benchmarks.bench import Bench, Row, Tables, best_guess, examples, percent, progress, spread
 
-DRAWS = {50: (4, 1500), 3: (5, 100), 1: (5, 100)}  # classes: memories, untaught views for each
+DRAWS = {50: (20, 1500), 3: (5, 100), 1: (5, 100)}  # classes: memories, untaught views for each
+# Half of each of these is taught too: classes, memories.
+OTHERS = {"coil20-4": (10, 10), "orl-1": (20, 10), "grocery-5": (40, 10), "caltech101-30": (50, 3)}
 BINS = (0, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 1)  # of confidence
 
 
@@ -22,18 +24,25 @@ class Trial(NamedTuple):
 
 def measure(bench: Bench) -> Tables:
     trials = {
-        classes: [trial for seed in range(draws) for trial in _ask(bench, classes, seed, most)]
-        for classes, (draws, most) in DRAWS.items()
+        classes: _trials(bench, "coil100-6", classes, *draws) for classes, draws in DRAWS.items()
     }
     return {
-        "unknown": [_summary(classes, asked) for classes, asked in trials.items()],
+        "unknown": [{"Classes": classes, **_summary(asked)} for classes, asked in trials.items()],
         "reliability": _reliability(trials[max(DRAWS)]),
+        "unknown-elsewhere": [
+            {"Split": split, **_in_short(_trials(bench, split, *draws, 1500))}
+            for split, draws in OTHERS.items()
+        ],
     }
 
 
-def _ask(bench: Bench, classes: int, seed: int, most: int) -> list[Trial]:
-    """Teach a seeded choice of COIL-100's objects, and show it everything else too."""
-    train, test = bench.split("coil100-6")
+def _trials(bench: Bench, split: str, classes: int, draws: int, most: int) -> list[Trial]:
+    return [trial for seed in range(draws) for trial in _ask(bench, split, classes, seed, most)]
+
+
+def _ask(bench: Bench, split: str, classes: int, seed: int, most: int) -> list[Trial]:
+    """Teach a seeded choice of a split's classes, and show it everything else too."""
+    train, test = bench.split(split)
     chosen = random.Random(seed).sample(sorted({sample.label for sample in train}), classes)
     taught = [sample for sample in test if sample.label in chosen]
     untaught = spread([sample for sample in test if sample.label not in chosen], most)
@@ -48,17 +57,23 @@ def _ask(bench: Bench, classes: int, seed: int, most: int) -> list[Trial]:
         return [Trial(kind, truth, list(eye.refine(image))) for kind, truth, image in asking]
 
 
-def _summary(classes: int, trials: list[Trial]) -> Row:
+def _summary(trials: list[Trial]) -> Row:
     taught = [trial for trial in trials if trial.kind == "taught"]
-    row = {
-        "Classes": classes,
-        "Taught: right label, %": percent(t.stages[-1].label == t.truth for t in taught),
-    }
+    row = {"Taught: right label, %": percent(t.stages[-1].label == t.truth for t in taught)}
     for kind in ("untaught", "background"):
         named = [[bool(each.label) for each in t.stages] for t in trials if t.kind == kind]
         row[f"{kind.title()}: no label, %"] = percent(not stages[-1] for stages in named)
         row[f"{kind.title()}: none at any stage, %"] = percent(not any(each) for each in named)
     return row
+
+
+def _in_short(trials: list[Trial]) -> Row:
+    at_nine = [trial for trial in trials if 0.85 <= trial.stages[-1].confidence < 0.95]
+    return {
+        **{heading: value for heading, value in _summary(trials).items() if "any" not in heading},
+        "Answers at 0.85 to 0.95": len(at_nine),
+        "Of those, right, %": percent(best_guess(t.stages[-1]) == t.truth for t in at_nine),
+    }
 
 
 def _reliability(trials: list[Trial]) -> list[Row]:
