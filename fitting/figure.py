@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import pictures
 import staging
+import training
 
 from active_vision import constants, images
 from active_vision.attention import silhouette
@@ -80,32 +81,6 @@ def scene(random):
     return (images.grey(image) if random.random() < 0.2 else image), mask
 
 
-def fit(name, examples, random, units=32, updates=10000):
-    """A perceptron's weights, by Adam on the cross-entropy of (cues, targets) examples."""
-    cues, targets = (np.concatenate(part, axis=-1) for part in zip(*examples, strict=True))
-    mean, scale = cues.mean(axis=1), cues.std(axis=1) + 1e-3
-    rows = np.ascontiguousarray((cues.T - mean) / scale)
-    shapes = (len(cues), units), units, units, 1
-    parts = hidden, bias, output, prior = [np.float32(random.normal(0, 0.2, s)) for s in shapes]
-    moments = [np.zeros((2, *part.shape), np.float32) for part in parts]
-    for update in range(updates):
-        batch = random.integers(len(rows), size=512)
-        active = np.maximum(rows[batch] @ hidden + bias, 0)
-        error = np.float32(0.5 + 0.5 * np.tanh((active @ output + prior) / 2) - targets[batch])
-        back = np.outer(error, output) * (active > 0)
-        slopes = rows[batch].T @ back, back.sum(axis=0), error @ active, error.sum()
-        for part, slope, (drift, power) in zip(parts, slopes, moments, strict=True):
-            drift += 0.1 * (slope + 0.05 * part - drift)
-            power += 0.01 * (slope**2 - power)
-            part -= 0.01 * (1 - update / updates) * drift / np.sqrt(power + 1e-4)
-    return {
-        f"{name}_hidden": hidden.T / scale,
-        f"{name}_bias": (bias - mean / scale @ hidden)[:, None],
-        f"{name}_output": output,
-        f"{name}_prior": prior,
-    }
-
-
 def divided(image, mask, count):
     """An image's patches, and the share of each that is the object."""
     patches = Superpixels(image, count)
@@ -119,7 +94,7 @@ def fit_seams(random):
         outline = np.not_equal(*truth[patches.pairs] > 0.5)
         kept = outline | (random.random(len(outline)) < 0.3)
         examples.append((patches.cues[:, kept], outline[kept]))
-    return fit("seam", examples, random, 32)
+    return training.fit("seam", examples, random)
 
 
 def boxed(random):
@@ -142,7 +117,7 @@ def fit_steps(weights, random):
             grouping = Grouping(patches, weights)
             cues = grouping.patch_cues(grouping.settle(covered(patches, guesses), steps[:done]))
             examples.append((cues.reshape(len(cues), -1), np.tile(truth, len(guesses))))
-        weights.update(fit(step, examples, random))
+        weights.update(training.fit(step, examples, random))
 
 
 def store(weights):

@@ -3,6 +3,8 @@
 import numpy as np
 
 BATCH = 512
+MEMBERS, UNITS = 6, 12  # of a committee, and of each member
+PENALTY = 8  # on a member's squared weights, against the log loss summed over all rows
 
 
 def fit(name, examples, random, units=32, updates=10000, decay=0.05):
@@ -31,10 +33,14 @@ def fit(name, examples, random, units=32, updates=10000, decay=0.05):
     }
 
 
-def committee(name, examples, random, members, **settings):
-    """One wide perceptron, whose log odds are the mean of several that were fitted apart."""
-    fitted = [fit(name, examples, random, **settings) for _ in range(members)]
-    joined = {key: np.concatenate([member[key] for member in fitted]) for key in fitted[0]}
-    joined[f"{name}_output"] /= members
-    joined[f"{name}_prior"] = joined[f"{name}_prior"].mean(keepdims=True)
-    return joined
+def committees(rows, random):
+    """For each name's (measures, right) rows, one wide perceptron: the mean log odds of several."""
+    weights = {}
+    for name, found in rows.items():
+        measures, right = map(np.array, zip(*found, strict=True))
+        examples, decay = [(measures.T, right)], PENALTY * BATCH / len(right)
+        members = [fit(name, examples, random, UNITS, decay=decay) for _ in range(MEMBERS)]
+        weights |= {key: np.concatenate([each[key] for each in members]) for key in members[0]}
+        weights[f"{name}_output"] /= MEMBERS
+        weights[f"{name}_prior"] = weights[f"{name}_prior"].mean(keepdims=True)
+    return weights

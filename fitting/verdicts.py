@@ -6,8 +6,7 @@ import episodes
 import numpy as np
 import training
 
-from active_vision import constants, images
-from active_vision.attention import perceptron
+from active_vision import constants, images, perceptron
 from active_vision.cortex.region import Region
 from active_vision.profiles.default import DEFAULT
 from active_vision.recognition import verdict
@@ -15,8 +14,6 @@ from active_vision.recognition.evidence import Evidence
 from active_vision.recognition.learner import Learner
 
 ROUNDS = 3
-MEMBERS, UNITS = 6, 12
-PENALTY = 8  # on the squared weights, against the log loss summed over all rows
 
 
 def climb(classes, label, image):
@@ -51,12 +48,7 @@ def fit(asked, random):
     for stages in asked:
         for name, measures, right in stages:
             rows[name].append((measures, right))
-    weights = {}
-    for name, found in rows.items():
-        measures, right = map(np.array, zip(*found, strict=True))
-        settings = {"units": UNITS, "decay": PENALTY * training.BATCH / len(right)}
-        weights |= training.committee(name, [(measures.T, right)], random, MEMBERS, **settings)
-    return weights
+    return training.committees(rows, random)
 
 
 def fit_in_rounds(asked):

@@ -36,7 +36,7 @@ class _Task(NamedTuple):
 
 _CENTRAL = _Task(
     margin=1.35,
-    least_belief=0.85,
+    least_belief=0.88,
     refusal="nothing stands out near the centre of the picture: hold the object in the middle, "
     "a third as wide as the picture, against a plainer background, or give its box",
 )

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from active_vision.attention.perceptron import Weights, judge
 from active_vision.attention.superpixels import Superpixels
 from active_vision.compiled import compiled_long
 from active_vision.images import Array
+from active_vision.perceptron import Weights, judge
 
 
 class Grouping:

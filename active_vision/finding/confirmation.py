@@ -8,13 +8,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from active_vision import images
+from active_vision import constants, images, perceptron
 from active_vision.cortex import colours
 from active_vision.cortex.region import Region
 from active_vision.finding import template
 from active_vision.finding.proposals import Proposal
 from active_vision.geometry import SMALLEST_SIDE, Box
 from active_vision.images import Array
+from active_vision.memory.ranges import ENOUGH_VIEWS
 from active_vision.recognition import calibration
 from active_vision.recognition.evidence import OTHER_LIGHT
 from active_vision.recognition.result import Detection
@@ -25,8 +26,8 @@ HOPELESS = 0.03  # a rough fit that agrees less than this is not refined
 
 class Inspection(NamedTuple):
     box: Box
-    calibration: str  # which weights apply
-    measures: list[float]
+    kind: str  # "colour" or "grey": which weights apply
+    measures: Array
 
 
 def confirm(image: Array, proposal: Proposal) -> Detection:
@@ -34,8 +35,8 @@ def confirm(image: Array, proposal: Proposal) -> Detection:
     seen = inspect(image, proposal)
     if seen is None:
         return Detection(proposal.model.label, 0.0, proposal.box)
-    confidence = calibration.probability(seen.calibration, seen.measures)
-    return Detection(proposal.model.label, confidence, seen.box)
+    confidence = perceptron.judge(constants.load("detections"), seen.kind, seen.measures)
+    return Detection(proposal.model.label, float(confidence), seen.box)
 
 
 def inspect(image: Array, proposal: Proposal) -> Inspection | None:
@@ -62,6 +63,8 @@ def inspect(image: Array, proposal: Proposal) -> Inspection | None:
         *template.measure(view, scene, pose).tolist(),
         math.log(min(box.size / max(image.shape[:2]), 0.25)),  # small things match by chance
         proposal.strength,
+        calibration.log_odds(proposal.score),
+        math.log(min(len(model.numbers), ENOUGH_VIEWS)),
         abs(pose[4]),  # roll
     ]
     weights = _cover(points[view[:, template.INSIDE] > 0], box) * colours.CENTRE
@@ -69,7 +72,7 @@ def inspect(image: Array, proposal: Proposal) -> Inspection | None:
     kind, outside = model.ranges.measures(seen)
     if kind == "colour":
         measures.append(math.log(model.colours.distances(seen.signature, OTHER_LIGHT)[0]))
-    return Inspection(box, f"{kind}_fit", measures + outside)
+    return Inspection(box, kind, np.array(measures + outside, np.float32))
 
 
 def _cover(points: Array, box: Box) -> Array:

@@ -20,7 +20,7 @@ from active_vision.recognition.clock import Clock
 from active_vision.recognition.result import Detection, Findings, Hypothesis
 
 SACCADES = (4, 6)  # in each round, and more for as long as they find objects
-ACCEPTED = 0.7  # the confidence that makes a detection: a wrong name costs more than a miss
+ACCEPTED = 0.6  # the confidence that makes a detection: a wrong name costs more than a miss
 LEAST_SIDE = 240  # pixels: a smaller frame is enlarged
 SHOWN = 8  # hypotheses
 STRIP = 160  # rows of the frame that the finest scale is surveyed in at a time

@@ -51,11 +51,14 @@ class Proposal(NamedTuple):
         kind, outside = self.model.ranges.measures(Colours(pixels, _GLIMPSE))
         return f"{kind}_proposal", [self.strength, math.log(max(self.box.size, SMALLEST)), *outside]
 
+    def scored(self, image: Array) -> Proposal:
+        return self._replace(score=calibration.probability(*self.measures(image)))
 
-def at_box(model: ClassModel, box: Box, outline: Array) -> Proposal:
+
+def at_box(model: ClassModel, image: Array, box: Box, outline: Array) -> Proposal:
     """The proposal that a class fills a box, in one of the views with the nearest outline."""
     likeness = model.signatures["outline"][:-1] @ outline.astype(np.float32)
-    return Proposal(USUAL_VOTES, model, box, np.argsort(-likeness)[:VIEWS])
+    return Proposal(USUAL_VOTES, model, box, np.argsort(-likeness)[:VIEWS]).scored(image)
 
 
 class Ballot:
@@ -87,8 +90,7 @@ class Ballot:
             for (strength, *box), likeliest in zip(peaks.tolist(), views, strict=True):
                 peak = Proposal(strength, model, Box.around(*box), likeliest)
                 if peak.box.intersection(Box.whole(image.shape)).area:
-                    score = calibration.probability(*peak.measures(image))
-                    found.append(peak._replace(score=score))
+                    found.append(peak.scored(image))
         self.proposals = sorted(found, key=lambda proposal: -proposal.score)
 
 

@@ -17,6 +17,7 @@ from active_vision.images import Array
 
 FULL = 255  # the stored count of a bin that holds all of a histogram
 NOISE = 0.001  # added to an excess or a shortfall: less than this means nothing
+ENOUGH_VIEWS = 16  # of a class: more hardly widen its ranges
 SWEEPS = 12
 
 

@@ -40,7 +40,8 @@ def in_box(
         if len(result.stages) < most_stages and clock.allows("fit"):
             with clock.timing("fit"):
                 outline = glance.outline(Region(image[result.box.slices]))[0]
-                seen = [confirm(image, proposals.at_box(m, result.box, outline)) for m in models]
+                proposed = [proposals.at_box(each, image, result.box, outline) for each in models]
+                seen = [confirm(image, proposal) for proposal in proposed]
             seen = [
                 each._replace(box=result.box) for each in seen if each.box.overlap(result.box) > 0.3
             ]

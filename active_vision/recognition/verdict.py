@@ -6,8 +6,7 @@ import math
 
 import numpy as np
 
-from active_vision import constants
-from active_vision.attention import perceptron
+from active_vision import constants, perceptron
 from active_vision.images import Array
 from active_vision.memory import ranges
 from active_vision.recognition.evidence import Evidence
@@ -16,7 +15,6 @@ from active_vision.recognition.result import Status
 ACCEPTED = 0.5  # the confidence that earns a label after the last stage
 ACCEPTED_EARLY = 0.85  # and before it
 SETTLED = 0.99  # a label with this confidence is not refined further
-ENOUGH_VIEWS = 16  # of a class: more say nothing more of it
 CROWD = 30  # with this many classes, a lead over the second says all that it can
 
 
@@ -46,7 +44,7 @@ def measures(evidence: Evidence) -> tuple[str, Array]:
     shape = evidence.unlikeness[leader] / max(evidence.descriptors, 1)
     logged = [
         evidence.descriptors + 1,
-        min(len(model.numbers), ENOUGH_VIEWS),
+        min(len(model.numbers), ranges.ENOUGH_VIEWS),
         evidence.outline[leader],
         ranges.off_blend(model.signatures["outline"], seen.outline) + 0.005,
     ]

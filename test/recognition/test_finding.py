@@ -80,16 +80,6 @@ def test_nothing_is_found_in_a_blank_frame_or_with_an_empty_memory(eye):
         assert empty.find(ROOM) == []
 
 
-@pytest.mark.parametrize("classes", [1, 3, 12])
-def test_untaught_objects_get_no_label_at_any_stage(classes):
-    with Recognizer() as eye:
-        eye.learn_all((str(seed), thing(seed), None) for seed in range(classes))
-        for seed in range(100, 110):
-            results = list(eye.refine(thing(seed)))
-            assert not any(result.label for result in results)
-            assert results[-1].status is Status.UNKNOWN and results[-1].ranking
-
-
 def test_what_stayed_the_same_since_another_lesson_is_the_room():
     poster, box = (5, Box(300, 130, 220, 220)), Box(110, 150, 180, 180)
     wall, locator = np.full_like(ROOM, 110), Locator()

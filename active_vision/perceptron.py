@@ -1,4 +1,4 @@
-"""The small fitted functions that tell figure from ground."""
+"""The small fitted functions that weigh many cues into one probability."""
 
 from __future__ import annotations
 
