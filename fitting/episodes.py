@@ -32,6 +32,7 @@ class World(NamedTuple):
     stage: Callable  # label -> ((picture, box) pairs, a function that draws a new view)
     sizes: list  # how many classes each episode teaches
     stranger: Callable | None = None  # label -> a view of it when untaught, if not a new view
+    decoy: Callable | None = None  # a taught object's new view -> something else that is like it
 
 
 def photographs(paths):
@@ -115,6 +116,19 @@ def in_part(label):
     return lessons + [(near_side(taught), None) for _ in range(more)], new_view
 
 
+def twin(image):
+    """The same colours in another pattern, as on two packets of one brand."""
+    return np.roll(np.rot90(image, random.integers(1, 4)), random.integers(25, 100), axis=1).copy()
+
+
+def left_behind(_, rooms):
+    """A room that objects were taught in, or a part of it, with nothing in front."""
+    room = pictures.read(random.choice(rooms))
+    whole = Box.whole(room.shape)
+    part = Box.around(*random.uniform(0.3, 0.7, 2) * whole[2:], *whole.scaled(0.5)[2:])
+    return room if random.random() < 0.6 else room[part.slices]
+
+
 def in_clutter(label, rooms):
     """Taught in a box before one of these photographs, and shown cropped to a rougher box."""
     taught, more = some_sides(label, 6)
@@ -161,14 +175,16 @@ def face(label):
 
 def worlds():
     few = [10] * 4 + [3] * 10 + [1] * 20
-    for stage, sizes in (
-        (lambda label: turntable(label, SIX[label]), [50] * 40),
-        (lambda label: turntable(label, FOUR[label]), [50] * 15),
-        (in_part, [50] * 3 + [20] * 3),
+    for stage, sizes, decoy in (
+        (lambda label: turntable(label, SIX[label]), [50] * 40, None),
+        (lambda label: turntable(label, FOUR[label]), [50] * 15, None),
+        (in_part, [50] * 3 + [20] * 3, twin),
     ):
-        yield World(staging.LABELS, stage, sizes + few, photographed_side)
-    for rooms in [staging.BACKGROUNDS] * 2 + random.choice(staging.BACKGROUNDS, (4, 1)).tolist():
-        yield World(staging.LABELS, functools.partial(in_clutter, rooms=rooms), [16, 3, 3, 1, 1, 1])
+        yield World(staging.LABELS, stage, sizes + few, photographed_side, decoy)
+    for count in (40, 10, 10, 3, 1, 1, 1):
+        rooms = random.choice(staging.BACKGROUNDS, count)
+        stage, decoy = (functools.partial(each, rooms=rooms) for each in (in_clutter, left_behind))
+        yield World(staging.LABELS, stage, [16, 3, 3, 1, 1, 1], decoy=decoy)
     yield photographed(pictures.train("caltech101-30"), (10, 26), [50, 50, 50, 10, 10, 3, 3, 1])
     yield photographed(pictures.train("grocery-5"), (3, 6), [40] * 4 + few[::2])
     yield World(sorted(dict(pictures.train("orl-1"))), face, [20] * 6 + [3] * 3 + [1] * 3)
@@ -183,6 +199,8 @@ def episode(eye, world, size, camera, most=400):
         label = random.choice(labels[:size] if number % 2 else labels[size:])
         if not number % 20:
             image = staging.frame([], random).image
+        elif world.decoy and number % 20 in (6, 12):
+            image = world.decoy(staged[random.choice(labels[:size])][1]())
         elif label in staged:
             image = staged[label][1]()
         else:
