@@ -10,7 +10,7 @@ from active_vision.images import Array
 from active_vision.recognition.result import Result
 from benchmarks.bench import Bench, Row, Tables, best_guess, examples, percent, progress, spread
 
-DRAWS = {50: (20, 1500), 3: (5, 100), 1: (5, 100)}  # classes: memories, untaught views for each
+DRAWS = {50: (20, 1500), 3: (20, 100), 1: (20, 100)}  # classes: memories, untaught views for each
 # Half of each of these is taught too: classes, memories.
 OTHERS = {"coil20-4": (10, 10), "orl-1": (20, 10), "grocery-5": (40, 10), "caltech101-30": (50, 3)}
 BINS = (0, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 1)  # of confidence

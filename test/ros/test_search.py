@@ -188,6 +188,15 @@ def test_a_frame_taken_before_the_head_settled_is_skipped_however_late_it_comes(
     assert [joints.rested_for(stamp) for stamp in stamps] == [True, False, False, True]
 
 
+def test_a_search_that_gets_no_frames_says_so(domain):
+    node, client = domain.start("fixation_node", namespace="/blind"), domain.client("/blind")
+    answer = FindObjects.Response(success=True)
+    client.node.create_service(FindObjects, "find_objects", lambda *_: answer)
+    ended = client.outcome(client.search(label="mug", timeout=4.0))
+    assert ended.status == GoalStatus.STATUS_ABORTED and "no frames" in ended.result.message
+    assert node.stop() == 0
+
+
 def test_without_joints_there_is_no_head(domain):
     node = domain.start("fixation_node", namespace="/headless")
     client = domain.client("/headless")

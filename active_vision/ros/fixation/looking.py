@@ -63,6 +63,7 @@ class Looking:
         self._fixations = node.create_publisher(Fixation, "fixation", 10)
         self._targets = node.create_publisher(PointStamped, "gaze_target", 10)
         self._sought = node.create_publisher(String, "sought", LATCHED)
+        self._last_frame = time.monotonic()
         self.begin()
         Reception(node, Features, "features", self._on_features, "feature_node")
         node.create_subscription(Hypotheses, "hypotheses", self._on_hypotheses, 10)
@@ -90,6 +91,11 @@ class Looking:
             self._neck.allow(False)
 
     @property
+    def is_blind(self) -> bool:
+        """Whether frames have stopped coming."""
+        return time.monotonic() - self._last_frame > PATIENCE
+
+    @property
     def hindrance(self) -> str:
         """Why a head that should move cannot; empty if it can, or need not."""
         if not (self._neck and self._gaze.head):
@@ -113,9 +119,9 @@ class Looking:
         )
 
     def _on_features(self, message: Features) -> None:
+        self._last_frame = now = time.monotonic()
         if not self._wanted():
             return
-        now = time.monotonic()
         frame = Frame.from_message(message)
         if (view := self._viewpoint(frame, now)) is None:
             self._sights.clear()

@@ -108,6 +108,8 @@ class Searching:
         return self._goal is goal
 
     def _excuse(self) -> str:
+        if self._looking.is_blind:
+            return "; no frames are coming: check the camera and feature_node"
         hindrance = self._looking.hindrance
         return f"; the head held still: {hindrance}" if hindrance else ""
 
