@@ -129,6 +129,8 @@ class Recognizer(Learner):
         whole = anytime.refine(image, region, evidence, clock, max_stages)
         if not self.can_find:
             return whole
+        if box is None:
+            whole = locating.wary(whole, classes)
         if self._networks:
             whole = after_cortex(whole, image, evidence, self._networks, clock, max_stages)
         review = self._reviewer(classes, clock)

@@ -57,6 +57,18 @@ def test_a_boxed_object_is_named_before_another_background(eye):
     assert eye.classify(scene(ELSEWHERE, (2, box)), box=box.grown(1.15)).label == "2"
 
 
+def test_an_object_taught_in_a_box_is_named_when_it_fills_the_picture(eye):
+    box = Box(420, 60, 140, 140)
+    close_up = scene(ELSEWHERE, (2, box))[box.slices]
+    assert [eye.classify(close_up, anywhere=each).label for each in (False, True)] == ["2", "2"]
+
+
+def test_a_room_with_the_colours_of_a_boxed_object_gets_no_label(eye):
+    for shift in (40, 100, 160):
+        room = np.roll(np.rot90(thing(2, 256)), shift, axis=1)
+        assert [eye.classify(room, anywhere=each).label for each in (False, True)] == [None, None]
+
+
 def test_published_features_and_a_fixation_narrow_the_search(eye):
     left, right = Box(40, 150, 160, 160), Box(420, 150, 160, 160)
     image = scene(ELSEWHERE, (0, left), (1, right))
