@@ -114,6 +114,7 @@ def _merged(
     scores = {label: share * whole.confidence for label, share in whole.ranking}
     for label, confidence, _ in guesses:
         scores[label] = max(scores.get(label, 0.0), confidence)
+    scores[best.label] = max(scores.values())
     ranked = sorted(scores, key=lambda label: (label != best.label, -scores[label]))[:RANKED]
     shares = np.array([scores[label] for label in ranked]) + 1e-12
     status = Status.RECOGNIZED if accepted else otherwise
