@@ -24,6 +24,7 @@ DOUBT = 0.03  # taken off the belief in what was found there, which may be a mer
 FILLING = 0.5  # of the frame's area
 RIVAL = 0.7  # the belief in another figure that makes a filling one doubtful
 SAME = 0.6  # the overlap at which two figures are one
+AGREED = 0.8  # the overlap at which two results back each other, and need DOUBT less belief
 MOSTLY = 0.2  # by which the unchanged share of a figure may exceed the changed one
 REMEMBERED = 64  # frames
 
@@ -94,7 +95,9 @@ def _located(image: Array, hints: Hints) -> Box:
             if second := _look(image, Box.around(*first.box.centre, *sides), hints):
                 figures.append(_Figure((first.belief + second.belief) / 2 - doubt, second.box))
     figures.sort(reverse=True)
-    if not figures or figures[0].belief < task.least_belief or _may_be_room(image, hints, *figures):
+    agreed = len(figures) > 1 and figures[0].box.overlap(figures[1].box) > AGREED
+    least = task.least_belief - (DOUBT if agreed and not hints.point else 0)
+    if not figures or figures[0].belief < least or _may_be_room(image, hints, *figures):
         raise ValueError(task.refusal)
     loose = figures[0].box.grown(1.1).intersection(whole)
     return Box(*cv2.boundingRect(silhouette(image, loose)))
