@@ -33,7 +33,8 @@ def measure(bench: Bench) -> Tables:
     truths = [[s for s in test if s.path == path and s.label] for path in paths]
     frames = [read(path) for path in paths]
     rooms = _teaching_backgrounds(train, bench.backgrounds())
-    with bench.eye("scenes") as eye, Recognizer(bench.memory("scenes", variant=unboxed)) as alone:
+    with bench.eye("scenes") as eye, Recognizer() as alone:
+        alone.learn_all(unboxed(examples(train)))
         eyes = {"Ours": eye, "Ours, taught without boxes": alone}
         finders = {name: each.find for name, each in eyes.items()}
         runs = race(finders | {"SIFT + RANSAC": Sift(train).find}, frames)
