@@ -147,6 +147,21 @@ def in_clutter(label, rooms):
     return map(placed, cuts(taught, more)), new_view
 
 
+def on_desk(desk, zoom, sizes):
+    """A world whose pictures have no box, and all show the same desk behind the object."""
+
+    def placed(cut):
+        image = staging.paste(desk, cut, random.normal((120, 100), 5), zoom)[0]
+        return jiggled(image) if random.random() < 0.5 else image
+
+    def stage(label):
+        taught, more = some_sides(label, 6, more=(0, 0, 3))
+        lessons = ((placed(cut), None) for cut in cuts(taught, more))
+        return lessons, lambda: on_some_day(placed(new_cut(label, taught)))
+
+    return World(staging.LABELS, stage, sizes, decoy=lambda _: on_some_day(jiggled(desk)))
+
+
 def photographed(rows, taught, sizes):
     """A world of photographs, of which a class is taught from a number in the range `taught`."""
     grouped = staging.sides(rows)
@@ -188,6 +203,10 @@ def worlds():
     yield photographed(pictures.train("caltech101-30"), (10, 26), [50, 50, 50, 10, 10, 3, 3, 1])
     yield photographed(pictures.train("grocery-5"), (3, 6), [40] * 4 + few[::2])
     yield World(sorted(dict(pictures.train("orl-1"))), face, [20] * 6 + [3] * 3 + [1] * 3)
+    for number in range(24):
+        desk = staging.background(random, (240, 200))
+        desk = desk if number % 3 else cv2.blur(desk, (150, 150))  # a plain one
+        yield on_desk(desk, random.uniform(0.9, 1.5), random.permutation([1, 2, 3, 8])[:3])
 
 
 def episode(eye, world, size, camera, most=400):

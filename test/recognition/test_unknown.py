@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from drawn import thing, turned
@@ -22,6 +23,20 @@ def test_the_same_colours_in_another_shape_get_no_label():
         eye.learn_all(("0", turned(thing(0), degrees), None) for degrees in (-8, 0, 8))
         assert eye.classify(turned(thing(0), 4)).label == "0"
         assert eye.classify(np.roll(thing(0).transpose(1, 0, 2), 50, axis=1)).label is None
+
+
+def test_a_desk_that_is_in_every_unboxed_picture_earns_no_label():
+    desk = cv2.blur(thing(70, 240), (9, 9))
+
+    def on_desk(seed, degrees=0):
+        image = desk.copy()
+        image[60:180, 60:180] = turned(thing(seed, 120), degrees)
+        return image
+
+    with Recognizer() as eye:
+        eye.learn_all((str(k), on_desk(k, roll), None) for k in range(3) for roll in (-8, 0, 8))
+        assert [eye.classify(on_desk(k, 4)).label for k in range(3)] == ["0", "1", "2"]
+        assert not any(eye.classify(each).label for each in (desk, *map(on_desk, range(3, 8))))
 
 
 def test_confidence_means_what_it_says_with_half_of_coil_taught(data):
