@@ -33,8 +33,16 @@ class Seen(NamedTuple):
 class Evidence:
     """Scores in log odds. Arrays have one entry for each class of the memory."""
 
-    def __init__(self, classes: Classes, profile: Profile, candidates: Array | None = None) -> None:
+    def __init__(
+        self,
+        classes: Classes,
+        profile: Profile,
+        candidates: Array | None = None,
+        *,
+        whole_frame: bool = False,
+    ) -> None:
         self.classes, self.profile = classes, profile
+        self.whole_frame = whole_frame  # no box says that an object fills the region
         self.order = np.arange(len(classes)) if candidates is None else candidates  # best first
         self.left = len(self.order)  # so many at the head of `order` are still in the running
         self.scores = np.zeros(len(classes))

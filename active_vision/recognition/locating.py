@@ -15,28 +15,14 @@ from active_vision.finding.explorer import ACCEPTED, Explorer
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.memory.classes import Classes
-from active_vision.recognition.anytime import MESSAGES, RANKED, after_stage, still_open
+from active_vision.recognition import verdict
+from active_vision.recognition.anytime import RANKED, after_stage, still_open
 from active_vision.recognition.clock import Clock
 from active_vision.recognition.result import Candidate, Detection, Result, Status
-from active_vision.recognition.verdict import ACCEPTED_EARLY
 
 FINALISTS = 3  # classes that are fitted to a box
 SURE = 0.95  # a detection this confident is the answer, without looking further
 PLAUSIBLE = 0.05  # a whole frame that has this confidence at a glance is classified first
-
-
-def wary(whole: Iterator[Result], classes: Classes) -> Iterator[Result]:
-    """The answers for a picture with no box, which an object that was taught in one seldom fills.
-
-    Such an object needs more confidence, or a fit, since a room may merely have its colours.
-    """
-    for result in whole:
-        doubtful = result.label and result.confidence < ACCEPTED_EARLY
-        if doubtful and classes.by_label[result.ranking[0].label].boxed:
-            status = Status.UNKNOWN
-            yield dataclasses.replace(result, status=status, message=MESSAGES[status])
-        else:
-            yield result
 
 
 def in_box(
@@ -108,6 +94,8 @@ def _merged(
     whole: Result, seen: Sequence[Detection], otherwise: Status, scale: float, clock: Clock
 ) -> Result:
     """The answer once closer looks have competed with the region as a whole."""
+    if whole.status is Status.UNKNOWN and whole.confidence >= verdict.ACCEPTED:
+        whole = dataclasses.replace(whole, confidence=0.0)  # it hung on these looks
     guesses = [*seen, Detection(whole.ranking[0].label, whole.confidence, whole.box)]
     accepted = [each for each in seen if each.confidence >= ACCEPTED]
     best = max(accepted or guesses, key=lambda guess: guess.confidence)

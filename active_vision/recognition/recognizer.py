@@ -125,12 +125,10 @@ class Recognizer(Learner):
             raise ValueError(f"max_stages must be a whole number, 1 or more; got {max_stages!r}")
         classes = self._classes(hurried=time_budget is not None)
         candidates = classes.select(labels)
-        evidence = Evidence(classes, self._profile, candidates.copy())
+        evidence = Evidence(classes, self._profile, candidates.copy(), whole_frame=box is None)
         whole = anytime.refine(image, region, evidence, clock, max_stages)
         if not self.can_find:
             return whole
-        if box is None:
-            whole = locating.wary(whole, classes)
         if self._networks:
             whole = after_cortex(whole, image, evidence, self._networks, clock, max_stages)
         review = self._reviewer(classes, clock)

@@ -21,7 +21,12 @@ CROWD = 30  # with this many classes, a lead over the second says all that it ca
 def open_set(evidence: Evidence, last: bool) -> tuple[Status, float]:
     """Name the leader only if it is likely to be right, given that the object may be untaught."""
     confidence = float(perceptron.judge(constants.load("verdicts"), *measures(evidence)))
-    if evidence.descriptors and confidence >= (ACCEPTED if last else ACCEPTED_EARLY):
+    least = ACCEPTED if last else ACCEPTED_EARLY
+    if evidence.whole_frame and evidence.classes.models[evidence.order[0]].boxed:
+        # A room may merely have the colours of an object that was cut from its background.
+        # If it is a particular one, the fit of its views that follows can tell.
+        least += evidence.classes.particularity * (SETTLED - least)
+    if evidence.descriptors and confidence >= least:
         return Status.RECOGNIZED, confidence
     return Status.UNKNOWN if last else Status.UNDECIDED, confidence
 
