@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import gc
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -27,6 +28,7 @@ class Writer:
 
     def tidy(self) -> None:
         """Give freed memory back. Teaching's large temporary arrays would stay with the process."""
+        self._thread.submit(gc.collect)  # quick, since what start-up made is frozen
         self._thread.submit(ctypes.CDLL(None).malloc_trim, 0)
 
     def close(self) -> None:
