@@ -53,7 +53,7 @@ def _reliability(axes: Axes, rows: list[Row]) -> None:
     axes.plot(*zip(*points, strict=True), color=BLUE, marker="o", label="Ours (number of answers)")
     for point, row in zip(points, rows, strict=True):
         axes.annotate(row["Answers"], point, (5, -11), textcoords="offset points", size=8)
-    axes.set(xlabel="Confidence, %", ylabel="Best guess right, %", xlim=(-5, 112), ylim=(-8, 105))
+    axes.set(xlabel="Confidence, %", ylabel="Best guess right, %", xlim=(-5, 116), ylim=(-8, 105))
     axes.set_title("Half of COIL-100 taught")
     axes.grid(alpha=0.3)
     axes.legend(loc="upper left")
