@@ -51,6 +51,7 @@ class Evidence:
         self.descriptors = 0
         self.stages = 0
         self.seen: Seen
+        self._compared: dict[int, tuple[float, str, list[float]]] = {}
         self.colour = np.zeros(len(classes))  # squared distances, negative if taught in grey
         self.outline = np.zeros(len(classes))
         self.blank = True  # nothing has been seen that could tell classes apart
@@ -84,6 +85,14 @@ class Evidence:
             self.descriptors += len(descriptors)
             self.blank = False
         self._rank()
+
+    def against_ranges(self, k: int) -> tuple[float, str, list[float]]:
+        """The outline's distance from class k's blends, then that class's `Ranges.measures`."""
+        if k not in self._compared:
+            model = self.classes.models[k]
+            off_blend = ranges.off_blend(model.signatures["outline"], self.seen.outline)
+            self._compared[k] = off_blend, *model.ranges.measures(self.seen.colours)
+        return self._compared[k]
 
     def _rank(self) -> None:
         left = self.order[: self.left]

@@ -43,7 +43,8 @@ def measures(evidence: Evidence) -> tuple[str, Array]:
     grow many. How near is near enough depends on how much the class's own views vary.
     """
     leader, rivals = evidence.order[0], evidence.order[1:2]
-    model, seen = evidence.classes.models[leader], evidence.seen
+    model = evidence.classes.models[leader]
+    off_blend, kind, outside = evidence.against_ranges(int(leader))
     lead = math.log1p(evidence.scores[leader] - evidence.scores[rivals[0]]) if len(rivals) else 0.0
     crowd = crowding(len(evidence.order))
     shape = evidence.unlikeness[leader] / max(evidence.descriptors, 1)
@@ -51,9 +52,8 @@ def measures(evidence: Evidence) -> tuple[str, Array]:
         evidence.descriptors + 1,
         min(len(model.numbers), ranges.ENOUGH_VIEWS),
         evidence.outline[leader],
-        ranges.off_blend(model.signatures["outline"], seen.outline) + 0.005,
+        off_blend + 0.005,
     ]
-    kind, outside = model.ranges.measures(seen.colours)
     values = [shape, crowd, crowd * lead, evidence.stages, model.boxed, *map(math.log, logged)]
     if kind == "colour":
         values += [evidence.classes.consistency, math.log(evidence.colour[leader])]
