@@ -24,7 +24,7 @@ def patrol(eye, size, camera, frames):
 
     for _ in range(frames):
         present = random.choice(taught, random.choice(TAUGHT_IN_VIEW))
-        image, objects, *_ = staging.frame([*present, random.choice(others)], random, view)
+        image, objects = staging.frame([*present, random.choice(others)], random, view)
         if not len(present) and random.random() < 0.5:
             image, objects = empty_room(), []
         yield camera(episodes.relit(image) if random.random() < RELIT else image), objects

@@ -18,8 +18,6 @@ from active_vision.geometry import Box
 class Scene(NamedTuple):
     image: np.ndarray
     objects: list  # of (label, Box)
-    masks: list  # the objects' pixels
-    background: np.ndarray
 
 
 def sides(rows):
@@ -88,8 +86,8 @@ def lesson(cut, random):
 
 def frame(labels, random, view=new_view):
     """A 640x480 scene with a new view of each of these objects."""
-    image = behind = background(random, (640, 480))
-    objects, masks = [], []
+    image = background(random, (640, 480))
+    objects = []
     for label in labels:
         for _ in range(20):
             zoom = random.uniform(0.7, 1.7)
@@ -99,6 +97,5 @@ def frame(labels, random, view=new_view):
                 pose = centre, zoom, random.uniform(-15, 15), random.uniform(0.6, 1.2)
                 image, mask = paste(image, view(label, random), *pose)
                 objects.append((label, Box(*cv2.boundingRect(mask))))
-                masks.append(mask)
                 break
-    return Scene(image, objects, masks, behind)
+    return Scene(image, objects)

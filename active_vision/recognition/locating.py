@@ -46,7 +46,7 @@ def in_box(
             seen = [
                 each._replace(box=result.box) for each in seen if each.box.overlap(result.box) > 0.3
             ]
-            yield _merged(result, seen, Status.UNKNOWN, FINEST, clock)
+            yield _merged(result, seen, FINEST, clock)
 
 
 def anywhere(
@@ -85,14 +85,12 @@ def _explored(
     else:
         result = waiting
     if not result.label and (findings.complete or explorer.guesses):
-        yield _merged(result, explorer.guesses, result.status, explorer.wavelength, clock)
+        yield _merged(result, explorer.guesses, explorer.wavelength, clock)
     else:
         yield dataclasses.replace(result, elapsed=clock.elapsed)
 
 
-def _merged(
-    whole: Result, seen: Sequence[Detection], otherwise: Status, scale: float, clock: Clock
-) -> Result:
+def _merged(whole: Result, seen: Sequence[Detection], scale: float, clock: Clock) -> Result:
     """The answer once closer looks have competed with the region as a whole."""
     if whole.status is Status.UNKNOWN and whole.confidence >= verdict.ACCEPTED:
         whole = dataclasses.replace(whole, confidence=0.0)  # it hung on these looks
@@ -105,7 +103,7 @@ def _merged(
     scores[best.label] = max(scores.values())
     ranked = sorted(scores, key=lambda label: (label != best.label, -scores[label]))[:RANKED]
     shares = np.array([scores[label] for label in ranked]) + 1e-12
-    status = Status.RECOGNIZED if accepted else otherwise
+    status = Status.RECOGNIZED if accepted else whole.status
     ranking = tuple(map(Candidate, ranked, (shares / shares.sum()).tolist()))
     moved, finest = dataclasses.replace(whole, box=best.box), min(scale, whole.stages[-1].scale)
     return after_stage(moved, status, best.confidence, ranking, finest, len(ranked), clock)
