@@ -192,10 +192,8 @@ def test_a_search_that_gets_no_frames_says_so(domain):
     node, client = domain.start("fixation_node", namespace="/blind"), domain.client("/blind")
     answer = FindObjects.Response(success=True)
     client.node.create_service(FindObjects, "find_objects", lambda *_: answer)
-    for _ in range(5):  # until the node has discovered that service
-        ended = client.outcome(client.search(label="mug", timeout=4.0))
-        if "does not answer" not in ended.result.message:
-            break
+    succeed(client, "fixation_node/reset")  # a goal sent while the node starts can go unanswered
+    ended = client.outcome(client.search(label="mug", timeout=4.0))
     assert ended.status == GoalStatus.STATUS_ABORTED and "no frames" in ended.result.message
     assert node.stop() == 0
 
