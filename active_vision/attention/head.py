@@ -49,11 +49,12 @@ class Head(Settings):
     def step(self, position: Array, goal: Array) -> tuple[Array, float]:
         """The next waypoint towards a goal, and the seconds to take over it.
 
-        Steps are short, so a head that is told nothing more soon stands still.
+        Steps are short, so a head that is told nothing more soon stands still. That holds outside
+        the limits too, so it is the goal that keeps to them.
         """
         stride = self.max_speed * LONGEST_STEP
         share = stride / max(np.abs(goal - position).max(), stride)
-        waypoint = self.limited(position + share * (goal - position))
+        waypoint = position + share * (goal - position)
         return waypoint, max(np.abs(waypoint - position).max() / self.max_speed, SHORTEST_STEP)
 
     def reach(self) -> Array:

@@ -46,12 +46,13 @@ def test_aiming_centres_a_pixel(signs):
     assert (np.sign(head.aim(view().directions((0, 400)))) == signs).all()
 
 
-def test_steps_keep_to_the_limits_even_from_outside_them():
+def test_steps_are_short_and_lead_into_the_limits_even_from_outside_them():
     head, random = Head(max_speed=0.5), np.random.default_rng(0)
-    for position, goal in random.uniform(-2, 2, (200, 2, 2)):
-        waypoint, seconds = head.step(position, goal)
-        assert (np.abs(waypoint) <= (1, 0.35)).all()
-        assert np.abs(waypoint - position).max() <= 0.5 * seconds + 1e-9
+    for position, anywhere in random.uniform(-3, 3, (200, 2, 2)):
+        waypoint, seconds = head.step(position, head.limited(anywhere))
+        assert np.abs(waypoint - position).max() <= 0.5 * seconds + 1e-9 and seconds < 0.2501
+        outside = [np.abs(each - head.limited(each)) for each in (waypoint, position)]
+        assert (outside[0] <= outside[1] + 1e-9).all()
 
 
 @pytest.mark.parametrize("settings", [{"pan_sign": 0}, {"tilt_min": 0.5}, {"max_speed": math.nan}])

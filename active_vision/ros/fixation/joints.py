@@ -17,6 +17,8 @@ from active_vision.ros.node import VisionNode
 from active_vision.ros.topics import seconds
 
 JITTER = 0.005  # radians that a joint at rest may seem to move
+FARTHEST = math.pi + 0.05  # radians from zero: the widest limit, and some overshoot
+WRAP = 1.8 * math.pi  # radians between two states that only a wrapped angle can jump
 LONGEST_DELAY = 2.0  # seconds; a frame stamped still earlier is on another clock
 
 
@@ -28,6 +30,8 @@ class Joints:
         self._node, self._listener = node, listener
         self._position, self._rest = np.zeros(2), np.zeros(2)
         self._received = np.full(2, -math.inf)
+        self._refusals = ["", ""]  # why each joint's last angle was of no use
+        self._wrapped = ""  # the joint that has wrapped around; its turns can no longer be counted
         self._moved = self._moved_stamp = -math.inf
         node.create_subscription(
             JointState, "joint_states", self._on_state, qos_profile_sensor_data
@@ -35,9 +39,19 @@ class Joints:
 
     @property
     def position(self) -> Array | None:
-        """Pan and tilt in radians, or None unless both are fresh."""
-        age = time.monotonic() - self._received.min()
-        return self._position.copy() if age <= self._node.settings.joint_timeout else None
+        """Pan and tilt in radians, or None if there is a `problem`."""
+        return None if self.problem else self._position.copy()
+
+    @property
+    def problem(self) -> str:
+        """Why the position is unknown; empty if it is known."""
+        if self._wrapped:
+            return f"{self._wrapped} wrapped around: set its limits short of that, and restart"
+        if refusal := max(self._refusals):
+            return refusal
+        if time.monotonic() - self._received.min() > self._node.settings.joint_timeout:
+            return f"joint_states has no fresh position for {' and '.join(self.names)}"
+        return ""
 
     def rested_for(self, stamp: Time) -> bool:
         """Whether a frame with this stamp, arriving now, was taken once the head had settled."""
@@ -53,10 +67,20 @@ class Joints:
             self._node.complain(f"ignored joint states that are stamped {age:.1f} s ago")
             return
         for name, angle in zip(state.name, state.position, strict=False):
-            if name in self.names and math.isfinite(angle):
-                joint = self.names.index(name)
-                self._position[joint], self._received[joint] = angle, time.monotonic()
+            if name in self.names:
+                self._take(self.names.index(name), angle)
         if np.abs(self._position - self._rest).max() > JITTER:
             self._rest = self._position.copy()
             self._moved, self._moved_stamp = time.monotonic(), stamp
         self._listener()
+
+    def _take(self, joint: int, angle: float) -> None:
+        """Past half a turn, an angle does not tell which way round leads back to the limits."""
+        name = self.names[joint]
+        if not abs(angle) <= FARTHEST:
+            self._refusals[joint] = f"{name} is at {angle:.3g} rad; it must report from -pi to pi"
+            return
+        if abs(angle - self._position[joint]) > WRAP:
+            self._wrapped = name
+        self._position[joint], self._received[joint] = angle, time.monotonic()
+        self._refusals[joint] = ""

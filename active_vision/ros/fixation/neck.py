@@ -45,9 +45,7 @@ class Neck:
             return "it is not enabled"
         if self._teaching:
             return "an object is being taught"
-        if self.joints.position is None:
-            return f"joint_states has no fresh position for {' and '.join(self.joints.names)}"
-        return ""
+        return self.joints.problem
 
     def allow(self, allowed: bool) -> None:
         """Permit or forbid movement. Either way, the saccade in progress ends."""
@@ -65,8 +63,7 @@ class Neck:
     def stop(self) -> None:
         """Hold the present position. If that is unknown, the last step runs out by itself."""
         if self.turning and (position := self.joints.position) is not None:
-            waypoint, seconds = self._head.step(position, position)
-            self._command(waypoint, max(seconds, LONGEST_STEP))
+            self._command(position, LONGEST_STEP)
         self._goal = None
 
     def _on_teaching(self, message: Bool) -> None:
