@@ -28,13 +28,19 @@ def parser() -> Parser:
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
     def command(
-        name: str, summary: str, *, module: str = "", memory: str = SHARED_MEMORY
+        name: str,
+        summary: str,
+        *,
+        module: str = "",
+        memory: str = SHARED_MEMORY,
+        loads: bool = True,
     ) -> Parser:
         sub = commands.add_parser(name, help=summary, description=summary)
         sub.set_defaults(module=module or name)
         sub.add_argument("--memory", type=path, metavar="FILE", help=memory)
-        sub.add_argument("--profile", default="default", metavar="NAME", help=PROFILE)
-        if name != "demo":
+        if loads:
+            sub.add_argument("--profile", default="default", metavar="NAME", help=PROFILE)
+        if loads and name != "demo":
             sub.add_argument(
                 "--model",
                 action="append",
@@ -107,6 +113,13 @@ def parser() -> Parser:
 
     merge = command("import", "merge an exported folder into the memory", module="importing")
     merge.add_argument("folder", type=path, metavar="FOLDER")
+
+    backup = command(
+        "backup", "copy the memory to a new file, even while nodes use it", loads=False
+    )
+    backup.add_argument("file", type=path, metavar="FILE")
+
+    command("repair", "keep all that is sound in a damaged memory", loads=False)
 
     evaluate = command(
         "evaluate",

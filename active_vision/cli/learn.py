@@ -24,6 +24,7 @@ def run(arguments: Namespace) -> Report:
     if arguments.box:
         samples = [sample._replace(box=Box(*arguments.box)) for sample in samples]
     with memory.open_or_create(arguments) as eye:
+        eye.check_room(sample.label for sample in samples)
         return summary(teach(eye, progress(samples, "Learning")))
 
 

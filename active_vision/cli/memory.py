@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from pathlib import Path
 
 from active_vision import Recognizer
 from active_vision.memory import default_path
@@ -18,10 +19,16 @@ def in_ram(arguments: Namespace) -> Recognizer:
     return Recognizer(None, arguments.profile, arguments.models)
 
 
+def existing_file(arguments: Namespace) -> Path:
+    """A mistyped name is an error, not an empty memory."""
+    file: Path = arguments.memory or default_path()
+    if not file.exists():
+        raise OSError(f"there is no memory at {file}: `active-vision learn` makes one")
+    return file
+
+
 def open_existing(arguments: Namespace) -> Recognizer:
-    """The memory, without creating a file: a mistyped name is an error, not an empty memory."""
-    if arguments.memory and not arguments.memory.exists():
-        raise OSError(f"there is no memory at {arguments.memory}: `active-vision learn` makes one")
+    """The memory, without creating a file."""
     if arguments.memory or default_path().exists():
-        return open_or_create(arguments)
+        return Recognizer(existing_file(arguments), arguments.profile, arguments.models)
     return in_ram(arguments)

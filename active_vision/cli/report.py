@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from tqdm import tqdm
+from active_vision.progress import tracked as progress
 
-T = TypeVar("T")
+__all__ = ["Report", "progress", "table"]
 
 
 class Report(NamedTuple):
@@ -23,8 +23,3 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [[str(cell) for cell in row] for row in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
-
-
-def progress(items: Sequence[T], activity: str) -> Iterable[T]:
-    """The items, with a bar on the terminal if they take more than a moment."""
-    return tqdm(items, activity, leave=False, disable=None, unit="")

@@ -3,31 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
+import logging
 import os
 import threading
+import time
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-
-from tqdm import tqdm
 
 from active_vision.memory import labels
 from active_vision.memory.classes import Classes, ClassModel
+from active_vision.memory.history import MOST_CHANGES, Change
 from active_vision.memory.redundancy import MOST_VIEWS, redundant
-from active_vision.memory.store import Store
+from active_vision.memory.store import Key, Store
 from active_vision.memory.view import Describer, Description, Example, View
+from active_vision.progress import tracked
 
 MOST_CLASSES = 5_000
 
-
-@dataclass
-class Change:
-    """What it takes to undo a transaction. Removed pictures live on here, not in the file."""
-
-    name: str = ""
-    labels: set[str] = field(default_factory=set)
-    added: set[int] = field(default_factory=set)
-    removed: dict[int, View] = field(default_factory=dict)
-    renamed: dict[int, str] = field(default_factory=dict)  # their labels before
+log = logging.getLogger(__name__)
 
 
 class Memory:
@@ -37,11 +30,15 @@ class Memory:
         self, path: str | os.PathLike[str] | None, describers: Iterable[Describer]
     ) -> None:
         self.classes = Classes()
+        self.damaged: dict[str, list[int]] = {}  # the views that are left out, by label
+        self.history: dict[int, Change] = {}  # oldest first; it too is replaced whole
+        # Numbered from the clock, so that a number from before a restart names no other change.
+        self._change_numbers = itertools.count(time.time_ns() // 10**6)
         self._describers = {describer.fingerprint: describer for describer in describers}
         self._store = Store(path)
         self._lock = threading.RLock()
-        self._last: Change | None = None
-        self._revision: int | None = None
+        self._loaded: dict[str, tuple[Key, ...]] = {}  # the views that each class was made from
+        self._revision: tuple[int, int] | None = None
         try:
             self.refresh()
         except BaseException:
@@ -57,10 +54,16 @@ class Memory:
             self.refresh()
             label = labels.known(label, self.classes.by_label)
             with self._store.transaction():
-                return {number: self._store.view(number) for number in self._store.numbers(label)}
+                return self._store.views(label)
 
     def describe(self, view: View) -> dict[str, Description]:
         return {name: describer.describe(view) for name, describer in self._describers.items()}
+
+    def check_room(self, names: Iterable[str]) -> None:
+        if (count := len({*self.classes.labels, *names})) > max(MOST_CLASSES, len(self.classes)):
+            raise ValueError(
+                f"that would make {count} classes, and a memory holds at most {MOST_CLASSES}"
+            )
 
     def add(self, examples: Iterable[Example]) -> dict[str, tuple[int, int]]:
         """Store views. Returns, by label, how many the class has now and how many gave way."""
@@ -72,14 +75,12 @@ class Memory:
                     store.cache(number, fingerprint, description)
                 change.added.add(number)
                 change.labels.add(view.label)
-            if len(self.classes) + len(change.labels - self.classes.by_label.keys()) > MOST_CLASSES:
-                raise ValueError(f"a memory holds at most {MOST_CLASSES} classes; forget some")
+            self.check_room(change.labels)
             for label in change.labels:
-                numbers = store.numbers(label)
-                surplus = max(len(numbers) - MOST_VIEWS, 0)
-                if surplus:
-                    self._remove(list(redundant((n, store.view(n)) for n in numbers)), change)
-                tally[label] = len(numbers) - surplus, surplus
+                views = store.views(label)
+                surplus = list(redundant(views.items())) if len(views) > MOST_VIEWS else []
+                self._remove(label, surplus, change)
+                tally[label] = len(views) - len(surplus), len(surplus)
             taught = repr(min(tally)) if len(tally) == 1 else f"{len(tally)} classes"
             change.name = f"teaching {taught}"
         return tally
@@ -87,40 +88,44 @@ class Memory:
     def forget(self, label: str) -> None:
         with self._change() as change:
             label = labels.known(label, self.classes.by_label)
-            self._remove(self._store.numbers(label), change)
+            self._remove(label, [key[0] for key in self._store.keys(label)], change)
             change.name = f"forgetting {label!r}"
 
     def forget_view(self, number: int) -> None:
         with self._change() as change:
-            self._remove([number], change)
-            change.name = f"deleting a view of {change.removed[number].label!r}"
+            if not (view := self._store.view(number)):
+                raise ValueError(f"view {number} is damaged: `active-vision repair` removes it")
+            self._remove(view.label, [number], change)
+            change.name = f"deleting a view of {view.label!r}"
 
     def rename(self, label: str, new_label: str) -> None:
         with self._change() as change:
             old, new = labels.known(label, self.classes.by_label), labels.checked(new_label)
-            if self._store.numbers(new):
+            if self._store.keys(new):
                 raise ValueError(f"there is a class {new!r} already; choose another name")
-            for number in self._store.numbers(old):
+            for number, *_ in self._store.keys(old):
                 self._store.relabel(number, new)
                 change.renamed[number] = old
             change.labels |= {old, new}
             change.name = f"renaming {old!r} to {new!r}"
 
-    def undo(self) -> str:
-        """Take back the last change that was made through this object, and say what it was."""
+    def undo(self, number: int | None = None) -> str:
+        """Take back a change in `history`, by default the last, and say what it was."""
         with self._lock:
-            if (last := self._last) is None:
-                raise ValueError("there is nothing to undo: only the last change can be taken back")
-            with self._change() as change:
-                for number in last.added:
-                    self._store.remove(number)
-                for number in last.removed.keys() - last.added:
-                    self._store.add(last.removed[number], number)
-                for number, label in last.renamed.items():
-                    self._store.relabel(number, label)
-                change.labels = {*last.labels, *self.classes.labels}  # others may have renamed
-            self._last = None
-            return f"took back {last.name}"
+            if not self.history:
+                raise ValueError("there is nothing to undo")
+            number = max(self.history) if number is None else number
+            if (undone := self.history.get(number)) is None:
+                raise ValueError(f"change {number} is not one that can still be taken back")
+            try:
+                with self._change() as change:
+                    self.check_room(view.label for view in undone.removed.values())
+                    undone.take_back(self._store)
+                    change.labels = undone.labels
+            except ValueError as error:
+                raise ValueError(f"cannot take back {undone.name}: {error}") from None
+            self.history = {n: each for n, each in self.history.items() if n != number}
+            return f"took back {undone.name}"
 
     def refresh(self, *, wait: bool = True) -> None:
         """Take in what other processes have changed. Without `wait`, not during a change here."""
@@ -130,61 +135,86 @@ class Memory:
                     revision = self._store.revision()
                     if revision == self._revision:
                         return
-                    every = {*self._store.labels(), *self.classes.labels}
-                    stale = any(map(self._store.undescribed, self._describers))
-                title = "Describing the stored pictures under these settings"
-                self._load(tqdm(every, title, unit="class", disable=not stale))
+                    every = {*self._store.labels(), *self._loaded}
+                    stale = set().union(*map(self._store.undescribed, self._describers))
+                slow = tracked(stale, "describing the stored classes") if stale else ()
+                self._load(itertools.chain(slow, every - stale))
                 self._revision = revision
             finally:
                 self._lock.release()
 
     @contextlib.contextmanager
     def _change(self) -> Iterator[Change]:
-        """A durable transaction, which records what it does. Its classes are loaded after it."""
+        """A durable transaction, kept in the history if named. Its classes are loaded after it."""
         with self._lock:
             self.refresh()
             change = Change()
             with self._store.transaction(write=True):
                 yield change
-            if change.labels:
-                self._last = change
+                change.left = {label: set(self._store.keys(label)) for label in change.labels}
+            if change.name and change.labels:
+                kept = list(self.history.items())[1 - MOST_CHANGES :]
+                self.history = dict([*kept, (next(self._change_numbers), change)])
             revision, self._revision = self._revision, None  # if loading fails, try again later
             self._load(change.labels)
             self._revision = revision
 
-    def _remove(self, numbers: Iterable[int], change: Change) -> None:
+    def _remove(self, label: str, numbers: Iterable[int], change: Change) -> None:
+        change.labels.add(label)
         for number in numbers:
-            change.removed[number] = view = self._store.view(number)
-            change.labels.add(view.label)
+            if view := self._store.view(number):
+                change.removed[number] = view
             self._store.remove(number)
 
     def _load(self, changed: Iterable[str]) -> None:
-        models = dict(self.classes.by_label)
+        models, loaded, damaged = (
+            dict(self.classes.by_label),
+            dict(self._loaded),
+            dict(self.damaged),
+        )
         for label in changed:
-            if model := self._model(label):
-                models[label] = model
+            with self._store.transaction():
+                if (keys := self._store.keys(label)) == loaded.get(label) and label not in damaged:
+                    continue
+                views = self._store.views(label)
+                cached = {
+                    (number, name): self._store.description(number, name)
+                    for number in views
+                    for name in self._describers
+                }
+            loaded[label], damaged[label] = keys, [key[0] for key in keys if key[0] not in views]
+            if damaged[label] and damaged[label] != self.damaged.get(label):
+                log.warning(damage_report({label: damaged[label]}))
+            if views:
+                models[label] = self._model(label, keys, views, cached)
             else:
                 models.pop(label, None)
+        self._loaded = {label: keys for label, keys in loaded.items() if keys}
+        self.damaged = {label: numbers for label, numbers in damaged.items() if numbers}
         self.classes = Classes(models.values())
 
-    def _model(self, label: str) -> ClassModel | None:
-        """A class as the file has it, describing again any view made under other settings."""
-        store = self._store
-        with store.transaction():
-            numbers = store.numbers(label)
-            current = self.classes.by_label.get(label)
-            if current and current.numbers == numbers:
-                return current
-            keys = [(number, name) for number in numbers for name in self._describers]
-            cached = {key: store.description(*key) for key in keys}
-            missing = {key: store.view(key[0]) for key in keys if not cached[key]}
-        if missing:
-            cached |= {key: self._describers[key[1]].describe(v) for key, v in missing.items()}
+    def _model(
+        self,
+        label: str,
+        keys: tuple[Key, ...],
+        views: dict[int, View],
+        cached: dict[tuple[int, str], Description],
+    ) -> ClassModel:
+        """A class, describing again any view whose cache is damaged or under other settings."""
+        if missing := [(number, name) for (number, name), each in cached.items() if not each]:
+            cached |= {(n, name): self._describers[name].describe(views[n]) for n, name in missing}
             # A full or read-only disk costs only the cache.
-            with contextlib.suppress(OSError), store.transaction(write=True):
-                for key in missing:
-                    store.cache(*key, cached[key])
-        views: dict[int, Description] = {number: {} for number in numbers}
+            with contextlib.suppress(OSError), self._store.transaction(write=True):
+                if self._store.keys(label) == keys:  # or the file has been replaced meanwhile
+                    for entry in missing:
+                        self._store.cache(*entry, cached[entry])
+        tables: dict[int, Description] = {number: {} for number in views}
         for (number, _), description in cached.items():
-            views[number] |= description
-        return ClassModel(label, numbers, list(views.values())) if numbers else None
+            tables[number] |= description
+        return ClassModel(label, tuple(views), list(tables.values()))
+
+
+def damage_report(damaged: dict[str, list[int]]) -> str:
+    """A sentence about `Memory.damaged`; empty if that is."""
+    views = ", ".join(f"{len(numbers)} of {label!r}" for label, numbers in damaged.items())
+    return views and f"damaged views are left out ({views}): `active-vision repair` removes them"

@@ -29,6 +29,7 @@ class Learner:
         self, path: str | os.PathLike[str] | None, profile: Profile, networks: Sequence[Network]
     ) -> None:
         self._profile, self._networks = profile, networks
+        self.auto_refresh = True  # false: only `refresh`, `views` and changes read the file
         self._memory = Memory(path, [profile, *networks])
 
     def close(self) -> None:
@@ -49,6 +50,20 @@ class Learner:
     @property
     def view_counts(self) -> dict[str, int]:
         return {model.label: len(model.numbers) for model in self._classes().models}
+
+    @property
+    def damaged_views(self) -> dict[str, list[int]]:
+        """The numbers of the views that are left out because their pictures are damaged."""
+        return dict(self._memory.damaged)
+
+    @property
+    def history(self) -> dict[int, str]:
+        """The changes that `undo` can take back, by number, newest first."""
+        return {number: change.name for number, change in reversed(self._memory.history.items())}
+
+    def check_room(self, labels: Iterable[str]) -> None:
+        """Raise ValueError if teaching these labels would pass the limit on classes."""
+        self._memory.check_room(labels)
 
     def refresh(self) -> None:
         """Take in other processes' changes to the file, as every call without a budget does."""
@@ -80,8 +95,9 @@ class Learner:
     def merge(self, views: Iterable[View]) -> list[Lesson]:
         """Learn another memory's `views`, but for those that this one has already."""
         known = {view for label in self.labels for view in self.views(label).values()}
-        new = {view: self._memory.describe(view) for view in views if view not in known}
-        return self.learn_prepared([Example(view, new[view], view.box) for view in new])
+        new = dict.fromkeys(view for view in views if view not in known)
+        self.check_room(view.label for view in new)
+        return self.learn_prepared([Example(v, self._memory.describe(v), v.box) for v in new])
 
     def views(self, label: str) -> dict[int, View]:
         """The stored pictures of a class, by number, oldest first."""
@@ -98,11 +114,14 @@ class Learner:
     def rename(self, label: str, new_label: str) -> None:
         self._memory.rename(label, new_label)
 
-    def undo(self) -> str:
-        """Take back this recogniser's last teaching, forgetting or renaming, and say which."""
-        return self._memory.undo()
+    def undo(self, change: int | None = None) -> str:
+        """Take back a change in `history`, by default the last, and say which.
+
+        Raises ValueError if that would damage what has been done to its classes since.
+        """
+        return self._memory.undo(change)
 
     def _classes(self, *, hurried: bool = False) -> Classes:
-        if not hurried:
+        if self.auto_refresh and not hurried:
             self._memory.refresh(wait=False)
         return self._memory.classes

@@ -177,3 +177,20 @@ def test_find_boxes_each_object_and_draws_it(succeed, fail):
     assert "did you mean 'rocket'" in fail("find", "scene.png", "--label", "rockt")
     assert "picture itself" in fail("find", "scene.png", "--output", "./scene.png")
     assert "cannot write" in fail("find", "scene.png", "--output", "found.xyz")
+
+
+def test_a_backup_and_a_repaired_memory_hold_every_class(succeed, fail):
+    assert "there is no memory" in fail("backup", "copy.db")
+    succeed("learn", "photos")
+    classes = succeed("list")
+    assert succeed("backup", "copy.db") == {"backup": "copy.db", "views": 12, "lost": []}
+    assert "copy.db exists" in fail("backup", "copy.db")
+    assert "no folder" in fail("backup", "nowhere/copy.db")
+    assert succeed("repair", "--memory", "copy.db")["views"] == 12
+    assert succeed("list", "--memory", "copy.db") == classes
+
+
+def test_too_many_classes_are_refused_before_a_picture_is_read(fail):
+    rows = "".join(f"train,class {k},missing.png\n" for k in range(5001))
+    Path("split.csv").write_text(f"role,label,path\n{rows}")
+    assert "5001 classes" in fail("learn", "split.csv")

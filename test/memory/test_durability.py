@@ -16,6 +16,7 @@ import pytest
 from drawn import thing, turned
 
 from active_vision import Recognizer
+from active_vision.memory.copying import backup, repair
 from active_vision.profiles import PROFILES
 
 HERE = Path(__file__).parent
@@ -69,7 +70,7 @@ def test_a_read_only_file_answers_but_refuses_changes(path, monkeypatch):
 
 def flip_a_byte_of(path, table, column):
     data, ((blob,), *_) = bytearray(path.read_bytes()), sql(path, f"SELECT {column} FROM {table}")
-    data[data.index(blob[40:60])] ^= 1
+    data[data.index(blob[1000:1020])] ^= 1
     path.write_bytes(data)
 
 
@@ -79,8 +80,6 @@ HARMS = {
     "foreign": lambda path: sql(path, "PRAGMA application_id = 0"),
     "newer": lambda path: sql(path, "PRAGMA user_version = 2"),
     "truncated": lambda path: os.truncate(path, path.stat().st_size // 2),
-    "picture": lambda path: flip_a_byte_of(path, "views", "picture"),
-    "description": lambda path: flip_a_byte_of(path, "descriptions", "data"),
 }
 
 
@@ -91,6 +90,104 @@ def test_a_damaged_foreign_or_newer_file_is_refused_by_name_and_left_alone(path,
     with pytest.raises(OSError, match=r"memory\.db"):
         Recognizer(path)
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("harm", ["crc = crc + 1", "dtype = 'junk'", "columns = 99991"])
+def test_a_bad_cache_row_is_derived_again(path, harm):
+    sound = sorted(sql(path, "SELECT * FROM descriptions"))
+    sql(path, f"UPDATE descriptions SET {harm} WHERE rowid = 1")
+    with Recognizer(path) as eye:
+        assert eye.classify(thing(0)).label == "mug" and not eye.damaged_views
+    assert sorted(sql(path, "SELECT * FROM descriptions")) == sound
+
+
+def test_a_bad_picture_costs_that_view_and_is_reported(path, caplog):
+    Recognizer(path).learn("mug", thing(5))
+    flip_a_byte_of(path, "views", "picture")
+    with Recognizer(path) as eye:
+        assert eye.view_counts == {"cup": 1, "mug": 1} and eye.damaged_views == {"mug": [1]}
+        assert eye.learn("mug", thing(6)).views == len(eye.views("mug")) == 2
+        assert caplog.text.count("1 of 'mug'") == 1
+        assert repair(path)[1:] == (3, [1])
+        assert eye.classify(thing(5)).label == "mug" and not eye.damaged_views
+
+
+def blank_the_root_of(path, name):
+    ((page,),) = sql(path, f"SELECT rootpage FROM sqlite_master WHERE name = '{name}'")
+    ((size,),) = sql(path, "PRAGMA page_size")
+    with path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(bytes(size))
+
+
+@pytest.mark.parametrize("part", ["descriptions", "views_by_label", "sqlite_sequence", "the end"])
+def test_repair_keeps_the_views_of_a_file_whose_structure_is_damaged(path, part):
+    if part == "the end":
+        os.truncate(path, path.stat().st_size - 8192)
+    else:
+        blank_the_root_of(path, part)
+    with pytest.raises(OSError, match="active-vision repair"):
+        Recognizer(path)
+    damaged = path.read_bytes()
+    assert repair(path).file.read_bytes() == damaged
+    with Recognizer(path) as eye:
+        assert [eye.classify(thing(seed)).label for seed in (0, 1)] == ["mug", "cup"]
+
+
+@pytest.mark.parametrize("harm", ["text", "foreign", "newer"])
+def test_repair_leaves_alone_what_it_does_not_understand(path, harm):
+    HARMS[harm](path)
+    before = path.read_bytes()
+    with pytest.raises(OSError, match=r"memory\.db"):
+        repair(path)
+    assert path.read_bytes() == before and list(path.parent.iterdir()) == [path]
+
+
+def test_a_backup_made_during_teaching_is_whole_and_private(path):
+    with Recognizer(path) as eye, ThreadPoolExecutor(1) as pool:
+        three = [eye.prepare("pen", thing(seed)) for seed in range(3)]
+        lessons = pool.map(eye.learn_prepared, [three] * 10)
+        copies = [backup(path, path.with_name(f"{k}.db")) for k in range(8)]
+        assert len(list(lessons)) == 10
+    assert all(copy.views % 3 == 2 and not copy.lost for copy in copies)
+    assert sum(Recognizer(copies[-1].file).view_counts.values()) == copies[-1].views
+    assert copies[-1].file.stat().st_mode & 0o777 == 0o600
+    with pytest.raises(OSError, match="exists"):
+        backup(path, path)
+
+
+@pytest.mark.parametrize("replace", [shutil.copyfile, os.replace])
+def test_a_file_that_is_replaced_while_in_use_is_loaded_again(path, replace):
+    """The other file has the same labels, view numbers and count of transactions."""
+    with Recognizer(other := path.with_name("other.db")) as eye:
+        eye.learn_all([("mug", thing(7), None), ("cup", thing(8), None)])
+        eye.learn("pen", thing(9))
+    with Recognizer(path) as eye:
+        eye.learn("pen", thing(2))
+        replace(other, path)
+        with pytest.raises(ValueError, match="another 'pen'"):
+            eye.undo()
+        eye.learn("box", thing(3))
+        for each in (eye, Recognizer(path)):
+            labels = [each.classify(thing(seed)).label for seed in (7, 8, 9, 3)]
+            assert labels == ["mug", "cup", "pen", "box"]
+    assert sql(path, "PRAGMA integrity_check") == [("ok",)]
+
+
+def test_a_file_that_is_moved_or_half_copied_is_refused_until_it_is_back(path):
+    with Recognizer(path) as eye:
+        whole = path.rename(path.with_name("away.db")).read_bytes()
+        with pytest.raises(OSError, match="moved or deleted"):
+            eye.learn("pen", thing(2))
+        assert not path.exists()
+        for part in (b"", whole[: len(whole) // 2]):
+            path.write_bytes(part)
+            with pytest.raises(OSError, match=r"memory\.db"):
+                eye.learn("pen", thing(2))
+            assert path.read_bytes() == part
+        path.write_bytes(whole)
+        eye.learn("pen", thing(2))
+    assert Recognizer(path).labels == ["cup", "mug", "pen"]
 
 
 def test_two_users_of_one_file_see_each_other(path):
@@ -106,7 +203,7 @@ def test_other_settings_derive_again_from_the_pictures(path, capsys):
     for profile in ("paper", revised):
         with Recognizer(path, profile) as eye:
             assert eye.classify(turned(thing(0))).label == "mug"
-        assert "Describing" in capsys.readouterr().err
+        assert not capsys.readouterr().err, "progress bars are for terminals"
     kept = {name for (name,) in sql(path, "SELECT fingerprint FROM descriptions")}
     assert kept == {PROFILES["paper"].fingerprint, revised.fingerprint}
 

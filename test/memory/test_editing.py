@@ -4,6 +4,7 @@ import pytest
 from drawn import thing, turned
 
 from active_vision import Recognizer
+from active_vision.memory.history import MOST_CHANGES
 from active_vision.memory.redundancy import MOST_VIEWS
 
 
@@ -36,8 +37,71 @@ def test_undo_takes_back_the_last_change_and_says_which(eye, change, said):
         eye.forget("what fails is no change")
     assert eye.undo() == f"took back {said}"
     assert (contents(eye), eye.classify(turned(thing(0))).ranking) == (before, answer)
+    assert eye.undo() == "took back teaching 2 classes" and not eye.labels
     with pytest.raises(ValueError, match="nothing to undo"):
         eye.undo()
+
+
+def test_every_change_in_the_history_is_taken_back_in_turn(eye):
+    view, states = eye.prepare("pen", thing(3)), []
+    changes = [
+        lambda: eye.learn_prepared([view, view]),
+        lambda: eye.rename("pen", "quill"),
+        lambda: eye.forget_view(min(eye.views("quill"))),
+        lambda: eye.forget("quill"),
+    ]
+    for change in changes * 14:
+        states.append(contents(eye))
+        change()
+    assert len(eye.history) == MOST_CHANGES >= 20
+    for _ in range(MOST_CHANGES):
+        eye.undo()
+        assert contents(eye) == states.pop()
+
+
+def test_an_earlier_change_is_taken_back_by_its_number(eye):
+    eye.forget("mug")
+    eye.forget("cup")
+    (_, last), (number, earlier), _ = eye.history.items()
+    assert (last, earlier) == ("forgetting 'cup'", "forgetting 'mug'")
+    assert eye.undo(number) == "took back forgetting 'mug'" and eye.view_counts == {"mug": 2}
+    with pytest.raises(ValueError, match=f"change {number} is not"):
+        eye.undo(number)
+
+
+def forget_a_view(eye):
+    eye.forget_view(min(eye.views("mug")))
+
+
+def fill(eye):
+    eye.learn_prepared([eye.prepare("mug", thing(9))] * (MOST_VIEWS - 1))
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "cause"),
+    [
+        (lambda a: a.forget("mug"), lambda b: b.learn("mug", thing(9)), "another 'mug'"),
+        (lambda a: a.forget("mug"), lambda b: b.rename("cup", "mug"), "another 'mug'"),
+        (forget_a_view, lambda b: b.forget("mug"), "'mug' has been forgotten"),
+        (forget_a_view, fill, "more than 64 views"),
+        (lambda a: a.learn("mug", thing(9)), lambda b: b.rename("mug", "pot"), "renamed"),
+        (lambda a: a.rename("mug", "jug"), lambda b: b.rename("jug", "pot"), "renamed"),
+        (lambda a: a.rename("mug", "jug"), lambda b: b.learn("mug", thing(9)), "another 'mug'"),
+        (lambda a: a.rename("mug", "jug"), lambda b: b.learn("jug", thing(9)), "gained views"),
+    ],
+)
+def test_undo_refuses_to_damage_what_others_did_since(eye, tmp_path, ours, theirs, cause):
+    before = contents(eye)
+    ours(eye)
+    with Recognizer(tmp_path / "memory.db") as other:
+        theirs(other)
+        between = contents(other)
+        with pytest.raises(ValueError, match=f"cannot take back .*{cause}"):
+            eye.undo()
+        assert contents(eye) == between
+        other.undo()
+    eye.undo()
+    assert contents(eye) == before
 
 
 def test_undo_leaves_what_others_taught(eye, tmp_path):
