@@ -9,12 +9,12 @@ from PIL import Image
 from active_vision import drawing
 from active_vision.cli import memory
 from active_vision.cli.report import Report, table
-from active_vision.datasets.pictures import read_picture
+from active_vision.datasets.pictures import read_region
 
 
 def run(arguments: Namespace) -> Report:
     picture, output = arguments.picture, arguments.output
-    image = read_picture(picture)
+    image, _, reduction = read_region(picture, None)
     if output.exists() and output.samefile(picture):
         raise ValueError(f"{output} is the picture itself: give another --output")
     with memory.open_existing(arguments) as eye:
@@ -26,6 +26,7 @@ def run(arguments: Namespace) -> Report:
     except (OSError, ValueError, KeyError) as error:
         raise OSError(f"cannot write {output}: {error}") from None
 
+    found[:] = [hit._replace(box=hit.box.scaled(reduction)) for hit in found]  # the file's pixels
     rows = [(hit.label, f"{hit.confidence:.2f}", *hit.box) for hit in found]
     lines = [table(["label", "confidence", "x", "y", "width", "height"], rows)] if rows else []
     if not found.complete:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from active_vision.datasets.pictures import read_picture
+from active_vision.datasets.pictures import read_region
 from active_vision.datasets.samples import Sample
 from active_vision.geometry import Box
 from active_vision.images import Array
@@ -50,7 +51,7 @@ def teach(eye: Recognizer, samples: Iterable[Sample]) -> list[Lesson]:
         nonlocal culprit
         for label, path, box in samples:
             culprit = f"{path}: "
-            yield label, read_picture(path), box
+            yield label, *read_region(path, box)[:2]
         culprit = ""
 
     try:
@@ -68,13 +69,13 @@ def ask(
     labels: Sequence[str] | None = None,
 ) -> Answer:
     """Classify one sample. The budget, in seconds, starts once its file has been read."""
-    image = read_picture(sample.path)
+    image, box, reduction = read_region(sample.path, sample.box)
     try:
-        box = sample.box and Box.checked(sample.box, image.shape)
+        box = box and Box.checked(box, image.shape)
     except ValueError as error:
         raise OSError(f"cannot use {sample.path}: {error}") from None
     result = eye.classify(image, time_budget, box=box, max_stages=max_stages, labels=labels)
-    return Answer(sample, result)
+    return Answer(sample, dataclasses.replace(result, box=result.box.scaled(reduction)))
 
 
 def accuracy_by_class(answers: Iterable[Answer]) -> dict[str, float]:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from active_vision.datasets.pictures import read_picture
+from active_vision.datasets.pictures import read_region
 from active_vision.geometry import Box
 from active_vision.memory import labels
 from active_vision.memory.view import CONTEXT, LONGEST_SIDE, View
@@ -59,8 +59,9 @@ def read_views(folder: Path) -> Iterator[View]:
 
 def _view(label: str, path: Path, box: list[float]) -> View:
     """A picture that is still as it was exported keeps its bytes, and so loses nothing."""
-    image, data = read_picture(path, least=1), path.read_bytes()  # a thin view is kept thinner
-    region = Box.checked(box, image.shape, least=1)
+    image, _, reduction = read_region(path, None, least=1)  # a thin view is kept thinner
+    shape, data = [side * reduction for side in image.shape[:2]], path.read_bytes()
+    region = Box.checked(box, shape, least=reduction).scaled(1 / reduction)
     if data.startswith(b"\xff\xd8") and max(image.shape) <= CONTEXT * LONGEST_SIDE:
         return View(label, data, region)
     return View.cut(label, image, region)

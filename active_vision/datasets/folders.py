@@ -12,7 +12,7 @@ from active_vision.datasets.samples import Sample, Split
 from active_vision.memory import labels
 
 LITTER = {"__macosx", "@eadir", "desktop.ini", "thumbs.db"}
-SUFFIXES = re.compile(r"\.(bmp|gif|jfif|jpe?g|p[bgnp]m|png|tiff?|webp)", re.IGNORECASE)
+SUFFIXES = re.compile(r"\.(avif|bmp|gif|hei[cf]|jfif|jpe?g|p[bgnp]m|png|tiff?|webp)", re.IGNORECASE)
 
 log = logging.getLogger(__name__)
 

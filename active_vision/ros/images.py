@@ -147,7 +147,7 @@ def _decompress(message: CompressedImage) -> Array:
     if data.startswith(b"\xff\xd8") and data.rfind(b"\xff\xd9") < data.rfind(b"\xff\xda"):
         raise ValueError("the JPEG image is truncated")
     try:
-        pictures.header(io.BytesIO(data))  # a few bytes can claim gigabytes of pixels
+        check_size(*pictures.header(io.BytesIO(data)).size)  # a few bytes can claim gigabytes
         pixels = _bridge.compressed_imgmsg_to_cv2(message)
     except (OSError, cv2.error):
         pixels = None

@@ -9,6 +9,7 @@ import pytest
 import skimage.data
 from PIL import Image
 
+from active_vision import Box
 from active_vision.cli import main
 
 CLASSES = {"=1+1": "coffee", "café 杯子": "chelsea", "rocket": "rocket"}
@@ -194,3 +195,15 @@ def test_too_many_classes_are_refused_before_a_picture_is_read(fail):
     rows = "".join(f"train,class {k},missing.png\n" for k in range(5001))
     Path("split.csv").write_text(f"role,label,path\n{rows}")
     assert "5001 classes" in fail("learn", "split.csv")
+
+
+def test_boxes_are_in_the_file_s_pixels_though_a_large_photograph_is_reduced(succeed):
+    photograph = Image.new("RGB", (6000, 4000), "grey")
+    photograph.paste(Image.open("photos/rocket/0.JPG").resize((2000, 1500)), (3600, 2000))
+    photograph.save("large.jpg")
+    box = ["--box", "3600", "2000", "2000", "1500"]
+    succeed("learn", "large.jpg", "--label", "rocket", *box)
+    assert succeed("classify", "photos/rocket/0.JPG")[0]["ranking"][0]["label"] == "rocket"
+    assert succeed("classify", "large.jpg", *box)[0]["box"]["x"] == 3600
+    (hit,) = succeed("find", "large.jpg", "--output", "found.jpg")["detections"]
+    assert Box(**hit["box"]).overlap(Box(3600, 2000, 2000, 1500)) > 0.5

@@ -1,11 +1,15 @@
 """Image files as people have them."""
 
+import subprocess
+import sys
+
 import cv2
 import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from active_vision.datasets.pictures import read_picture
+from active_vision import Box
+from active_vision.datasets.pictures import read_picture, read_region
 
 RGB = np.zeros((32, 48, 3), np.uint8)
 RGB[:16, :, 0] = 255  # red above black
@@ -49,9 +53,49 @@ def test_deep_grey_keeps_its_contrast(tmp_path, bits, name):
     assert np.array_equal(read_picture(tmp_path / name), grey)
 
 
-def test_deep_colour_is_read(tmp_path):
-    cv2.imwrite(str(tmp_path / "a.png"), BGR.astype(np.uint16) * 257)
+@pytest.mark.parametrize("bits", [10, 12, 16])
+@pytest.mark.parametrize("name", ["a.png", "a.tif"])
+def test_deep_colour_keeps_its_contrast(tmp_path, bits, name):
+    cv2.imwrite(str(tmp_path / name), BGR.astype(np.uint16) << (bits - 8))
+    assert np.array_equal(read_picture(tmp_path / name), BGR)
+
+
+def test_deep_colour_is_scaled_apart_from_its_opacity(tmp_path):
+    opaque = np.full(BGR.shape[:2], 65535, np.uint16)
+    cv2.imwrite(str(tmp_path / "a.png"), np.dstack([BGR.astype(np.uint16) << 2, opaque]))
     assert np.array_equal(read_picture(tmp_path / "a.png"), BGR)
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "reduction"),
+    [("a.jpg", (9248, 6936), 2), ("a.jpg", (16320, 12240), 4), ("a.bmp", (5001, 4001), 2)],
+)
+def test_a_phone_s_photograph_is_read_at_a_reduced_size(tmp_path, name, size, reduction):
+    photograph, box = Image.new("L", size), Box(1000, 2000, 800, 400)
+    photograph.paste(255, (1000, 2000, 1800, 2400))
+    photograph.save(tmp_path / name)
+    image, region, said = read_region(tmp_path / name, box)
+    assert said == reduction and image.shape[1] == pytest.approx(size[0] / reduction, abs=1)
+    assert region.overlap(Box(*cv2.boundingRect((image > 127).astype(np.uint8)))) > 0.99
+
+
+@pytest.mark.parametrize("name", ["a.heic", "a.avif"])
+def test_heic_and_avif_are_read(tmp_path, name):
+    pytest.importorskip("pillow_heif")
+    Image.fromarray(RGB).save(tmp_path / name, quality=95)
+    assert cv2.absdiff(read_picture(tmp_path / name), BGR).mean() < 5
+
+
+@pytest.mark.parametrize(
+    ("name", "package"), [("heic", "pillow-heif"), ("avif", "pillow-avif-plugin")]
+)
+def test_a_format_that_cannot_be_read_here_names_its_package(tmp_path, name, package):
+    (tmp_path / "a").write_bytes(b"\0\0\0\x18ftyp%b\0\0\0\0mif1miaf" % name.encode())
+    without = "import sys; sys.modules.update(dict.fromkeys(['pillow_heif', 'PIL._avif']))"
+    read = "import active_vision.datasets.pictures as p; p.read_picture(p.Path(sys.argv[1]))"
+    command = [sys.executable, "-c", f"{without}; {read}", tmp_path / "a"]
+    said = subprocess.run(command, capture_output=True, text=True).stderr
+    assert f"it is {name.upper()}" in said and package in said
 
 
 @pytest.mark.parametrize("share_kept", [0, 0.01, 0.7])
@@ -63,7 +107,7 @@ def test_a_truncated_file_is_named(tmp_path, share_kept):
         read_picture(tmp_path / "cut.jpg")
 
 
-@pytest.mark.parametrize("side", [4, 10_000, 60_000])
+@pytest.mark.parametrize("side", [4, 11_000, 60_000])
 def test_a_size_past_the_limits_is_refused_from_the_header(tmp_path, side):
     (tmp_path / "a.pgm").write_text(f"P5 {side} {side} 255\n")
     with pytest.raises(OSError, match="pixels"):
