@@ -1,26 +1,13 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Fast DDS with shared memory large enough for camera frames; the default 512 kB loses them.
-     Other machines are reached over UDP as usual. -->
+<!-- Fast DDS with room for camera frames; its default 512 kB of shared memory loses them.
+     The built-in shared-memory segment is twice the socket buffer: 8 MB a process.
+     No transport is named, so ROS_LOCALHOST_ONLY, ROS_AUTOMATIC_DISCOVERY_RANGE and
+     FASTDDS_BUILTIN_TRANSPORTS decide what can be reached, as they do without a profile. -->
 <profiles xmlns="http://www.eprosima.com">
-  <transport_descriptors>
-    <transport_descriptor>
-      <transport_id>large_shm</transport_id>
-      <type>SHM</type>
-      <maxMessageSize>8388608</maxMessageSize>
-      <segment_size>67108864</segment_size>
-    </transport_descriptor>
-    <transport_descriptor>
-      <transport_id>udp</transport_id>
-      <type>UDPv4</type>
-    </transport_descriptor>
-  </transport_descriptors>
   <participant profile_name="active_vision" is_default_profile="true">
     <rtps>
-      <userTransports>
-        <transport_id>large_shm</transport_id>
-        <transport_id>udp</transport_id>
-      </userTransports>
-      <useBuiltinTransports>false</useBuiltinTransports>
+      <sendSocketBufferSize>4194304</sendSocketBufferSize>
+      <listenSocketBufferSize>4194304</listenSocketBufferSize>
     </rtps>
   </participant>
 </profiles>

@@ -1,12 +1,12 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- fastdds.xml confined to this machine, for the demo, the tests and the benchmarks. -->
+<!-- Fast DDS confined to this machine, with room for camera frames. Where ROS confines a process,
+     it adds a small shared-memory segment that fastdds.xml cannot enlarge; this one comes first. -->
 <profiles xmlns="http://www.eprosima.com">
   <transport_descriptors>
     <transport_descriptor>
       <transport_id>large_shm</transport_id>
       <type>SHM</type>
-      <maxMessageSize>8388608</maxMessageSize>
-      <segment_size>67108864</segment_size>
+      <segment_size>8388608</segment_size>
     </transport_descriptor>
     <transport_descriptor>
       <transport_id>udp</transport_id>
