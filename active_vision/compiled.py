@@ -5,21 +5,63 @@ Array indices are not checked there, so callers check their input.
 
 from __future__ import annotations
 
+import functools
+import logging
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
+from active_vision.progress import under_way
+
 Function = TypeVar("Function", bound=Callable[..., Any])
+COMPILING = "compiling the inner loops"
+_functions: list[Any] = []
+_compiling: list[FunctionCache] = []  # a caller, and the functions that it calls
+
+
+class _Cache(FunctionCache):
+    """numba's cache, but that it tells of compiling, and that a full disk is no error."""
+
+    def load_overload(self, *arguments: Any) -> Any:
+        if (code := super().load_overload(*arguments)) is None:
+            _compiling.append(self)
+            ready = sum(bool(each.signatures) for each in _functions)
+            under_way[COMPILING] = f"{ready} of at most {len(_functions)}"
+        return code
+
+    def save_overload(self, *arguments: Any) -> None:
+        _compiling.remove(self)
+        if not _compiling:
+            del under_way[COMPILING]
+        try:
+            super().save_overload(*arguments)
+        except OSError as error:
+            _warn_once(error.strerror)
+
+
+@functools.cache
+def _warn_once(cause: str) -> None:
+    logging.getLogger(__name__).warning(
+        "cannot write numba's cache (%s), so every start compiles again: "
+        "make room, or set NUMBA_CACHE_DIR to another folder",
+        cause,
+    )
 
 
 def compiled(function: Function, *, unlocked: bool = False) -> Function:
     """For short loops. They keep the interpreter's lock, as winning it back can take longer."""
-    decorator = numba.njit(cache=True, nogil=unlocked, fastmath=True, error_model="numpy")
-    return cast(Function, decorator(function))
+    dispatcher: Any = numba.njit(nogil=unlocked, fastmath=True, error_model="numpy")(function)
+    _functions.append(dispatcher)
+    try:
+        dispatcher._cache = _Cache(function)  # as cache=True does
+    except RuntimeError:
+        _warn_once("no folder for it is writable")
+    return cast(Function, dispatcher)
 
 
 def compiled_long(function: Function) -> Function:

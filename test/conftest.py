@@ -7,6 +7,7 @@ import pytest
 
 # Before NumPy is imported, here or in a child process.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"  # as Humble always does
 
 
 @pytest.fixture(scope="session")

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 from pathlib import Path
 
 from std_srvs.srv import Trigger
 
 from active_vision import Recognizer, srv
 from active_vision.memory import default_path
+from active_vision.memory.memory import damage_report
+from active_vision.recognition.warming import warm_up_teaching
 from active_vision.ros.classifier.classifying import Classifying
 from active_vision.ros.classifier.editing import Editing
 from active_vision.ros.classifier.feed import Feed
@@ -29,7 +32,9 @@ class ClassifierNode(VisionNode[ClassifierSettings]):
         super().__init__("classifier_node", ClassifierSettings)
         self._path = Path(self.settings.memory_path or default_path()).expanduser()
         models = [file for file in self.settings.models if file]
-        self._eye = eye = Recognizer(self._path, self.settings.profile, models)
+        with self.starting():
+            self._eye = eye = Recognizer(self._path, self.settings.profile, models)
+            warm_up_teaching(eye.prepare)
         feed, jobs, punctuality = Feed(self, eye.fingerprint), Jobs(self), Punctuality()
         classifying = Classifying(self, eye, feed, jobs, punctuality)
         finding = Finding(self, eye, feed, jobs, punctuality)
@@ -52,6 +57,8 @@ class ClassifierNode(VisionNode[ClassifierSettings]):
         services.offer(srv.ForgetClass, "forget_class", editing.forget_class)
         services.offer(srv.ForgetView, "forget_view", editing.forget_view)
         services.offer(Trigger, "undo", editing.undo)
+        services.offer(srv.ListChanges, "list_changes", editing.list_changes)
+        services.offer(srv.UndoChange, "undo_change", editing.undo_change)
         self.get_logger().info(f"classes in {self._path}: {len(eye.labels)}")
 
     def close(self) -> None:
@@ -62,11 +69,9 @@ class ClassifierNode(VisionNode[ClassifierSettings]):
     def _memory_size(self) -> Report:
         counts = self._eye.view_counts
         values: dict[str, float] = {"classes": len(counts), "views": sum(counts.values())}
-        try:
+        with contextlib.suppress(OSError):  # the writer reports it
             values["memory file (MB)"] = self._path.stat().st_size / 1e6
-        except OSError as error:
-            return Report(values, f"cannot read the memory file: {error}")
-        return Report(values)
+        return Report(values, damage_report(self._eye.damaged_views))
 
 
 if __name__ == "__main__":

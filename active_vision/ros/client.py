@@ -29,6 +29,8 @@ SERVICES = {
     "forget_class": srv.ForgetClass,
     "forget_view": srv.ForgetView,
     "undo": Trigger,
+    "list_changes": srv.ListChanges,
+    "undo_change": srv.UndoChange,
     "list_classes": srv.ListClasses,
     "list_views": srv.ListViews,
     "fixation_node/enable": SetBool,
@@ -39,6 +41,8 @@ PATIENCE = 60.0  # seconds; nodes start slowly on a busy machine
 # Fast DDS queues the replies to all of a service's clients at each one. With the default depth of
 # ten, a client that is held up for a moment loses its own.
 REPLIES = QoSProfile(depth=1000)
+# For both ends of an action, whose default depth of ten loses most of a burst of goals.
+ACTION_QUEUES = {f"{part}_service_qos_profile": REPLIES for part in ("goal", "result", "cancel")}
 
 
 class Client:
@@ -58,7 +62,9 @@ class Client:
             start_parameter_services=False,
         )
         self._clients: dict[str, Any] = {}
-        self._actions = {name: ActionClient(self.node, ACTIONS[name], name) for name in ACTIONS}
+        self._actions = {
+            name: ActionClient(self.node, ACTIONS[name], name, **ACTION_QUEUES) for name in ACTIONS
+        }
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
         self._open = True

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from dataclasses import dataclass
 
+import numpy as np
 from sensor_msgs.msg import CompressedImage, Image
 
 from active_vision import attention, cortex, drawing
@@ -34,7 +35,12 @@ class FeatureNode(VisionNode[FeatureSettings]):
         if self.settings.compressed:
             camera = self.resolve_topic_name("image").removesuffix("/compressed")
             kind, topic = CompressedImage, f"{camera}/compressed"
-        Reception(self, kind, topic, self._on_image, "the camera's driver")
+        with self.starting():  # so that the first frame need not wait for the compiler
+            self._survey(
+                images.encode(np.random.default_rng(0).integers(0, 256, (480, 640, 3), np.uint8))
+            )
+        reception = Reception(self, kind, topic, self._on_image, "the camera's driver")
+        self.regularly(lambda: self.announce(reception.problem()))
 
     def _on_image(self, message: Image | CompressedImage) -> None:
         frame = self._survey(message)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from std_srvs.srv import SetBool, Trigger
 
+from active_vision.ros.classifier.services import Services
 from active_vision.ros.fixation.looking import Looking
 from active_vision.ros.fixation.searching import Searching
 from active_vision.ros.fixation.settings import FixationSettings
@@ -15,30 +16,27 @@ class FixationNode(VisionNode[FixationSettings]):
         super().__init__("fixation_node", FixationSettings)
         self._looking = Looking(self)
         self._searching = Searching(self, self._looking)
-        self.create_service(SetBool, "~/enable", self._enable)
-        self.create_service(Trigger, "~/reset", self._reset)
+        services = Services(self)
+        services.offer(SetBool, "~/enable", self._enable)
+        services.offer(Trigger, "~/reset", self._reset)
 
     def close(self) -> None:
         self._looking.stop()
         self._searching.close()
 
-    def _enable(self, request: SetBool.Request, reply: SetBool.Response) -> SetBool.Response:
+    async def _enable(self, request: SetBool.Request, reply: SetBool.Response) -> None:
         if request.data and not self.settings.pan_joint:
-            reply.message = "there is no head: set the parameters pan_joint and tilt_joint"
-            return reply
+            raise ValueError("there is no head: set the parameters pan_joint and tilt_joint")
         self._looking.enabled = request.data
         if not request.data:
             self._searching.end("the head was disabled")
         if not self._searching.active:
             self._looking.begin()
-        reply.success = True
         reply.message = "the head follows the gaze" if request.data else "the head holds still"
-        return reply
 
-    def _reset(self, _: Trigger.Request, reply: Trigger.Response) -> Trigger.Response:
+    async def _reset(self, _: Trigger.Request, reply: Trigger.Response) -> None:
         self._looking.reset()
-        reply.success, reply.message = True, "forgot the fixations and their evidence"
-        return reply
+        reply.message = "forgot the fixations and their evidence"
 
 
 if __name__ == "__main__":

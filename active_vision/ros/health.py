@@ -16,6 +16,7 @@ class Report(NamedTuple):
 
     values: Mapping[str, float]
     problem: str = ""
+    error: bool = False  # the problem is more than a warning
 
 
 class Health:
@@ -31,8 +32,10 @@ class Health:
             return
         reports = [report() for report in self.reporters]
         problems = "; ".join(report.problem for report in reports if report.problem)
+        failed = any(report.problem and report.error for report in reports)
+        level = DiagnosticStatus.ERROR if failed else DiagnosticStatus.WARN
         status = DiagnosticStatus(
-            level=DiagnosticStatus.WARN if problems else DiagnosticStatus.OK,
+            level=level if problems else DiagnosticStatus.OK,
             name=self._node.get_fully_qualified_name(),
             hardware_id=self._node.get_namespace(),
             message=problems or "running",

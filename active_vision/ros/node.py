@@ -5,38 +5,45 @@ from __future__ import annotations
 import contextlib
 import gc
 import itertools
-import math
 import os
 import re
 import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+import traceback
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent import futures
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import cv2
 import rclpy
 from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import ParameterException
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
 from rclpy.task import Future
 from sensor_msgs.msg import Image
-from std_msgs.msg import Header
+from std_msgs.msg import Header, String
 
+from active_vision import progress
 from active_vision.images import Array
-from active_vision.ros import health, images, parameters
+from active_vision.ros import health, images, parameters, transport
 from active_vision.settings import Settings, setting
 
 TICK = 0.2  # seconds
 COMPLAINT_PERIOD = 5.0  # seconds
+MOST_SUBJECTS = 50  # that are logged in one such period
+FAULT_PERIOD = 30.0  # seconds that diagnostics report an unexpected exception for
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 GRACE = 1.5  # seconds that a node has to end by itself
 # A thread that wants the interpreter waits this long for it. Python's 5 ms would spoil a deadline.
 SWITCH_INTERVAL = 0.0002
+BAD_ARGUMENTS = rclpy_implementation.RCLError, rclpy_implementation.UnknownROSArgsError
 
 
 @dataclass(frozen=True)
@@ -53,28 +60,92 @@ class VisionNode(Node, Generic[S]):
 
     def __init__(self, name: str, settings: type[S]) -> None:
         super().__init__(name)
+        self.created = time.monotonic()
         self.settings = parameters.declare(self, settings)
         cv2.setNumThreads(self.settings.threads)
         self._debug = self.create_publisher(Image, "~/debug_image", 1)
         self.health = health.Health(self)
         self._ticks = itertools.count(1)
         self._chores: list[Callable[[], None]] = []
-        self._complained: dict[str, float] = {}  # when, by subject
+        self._logged: dict[str, float] = {}  # when, by subject, for the last `COMPLAINT_PERIOD`
+        self._fault, self._fault_ends = "", 0.0
+        self._starting = False
+        self._problem = String()
+        self._problems = self.create_publisher(String, f"{name}/problem", LATCHED)
+        self._executor = SingleThreadedExecutor()
+        self._executor.add_node(self)
+        self.health.reporters += [self._report_fault, lambda: health.Report({}, self._activity())]
         self.create_timer(TICK, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def regularly(self, chore: Callable[[], None]) -> None:
         """Call `chore` every `TICK`, even while simulated time stands still."""
         self._chores.append(chore)
 
-    def complain(self, problem: str) -> None:
-        """Log a problem that may recur with every frame, once in `COMPLAINT_PERIOD` at most.
+    @contextlib.contextmanager
+    def starting(self) -> Iterator[None]:
+        """Keep the node up, and telling how far it is, during slow work that does not use it."""
 
-        Each subject has its own period. That is the wording up to a colon, whatever its numbers.
-        """
-        subject, now = re.sub(r"[-+.\d]", "", problem.partition(":")[0]), time.monotonic()
-        if now - self._complained.get(subject, -math.inf) >= COMPLAINT_PERIOD:
-            self._complained[subject] = now
+        def spin() -> None:
+            while self._starting:
+                self._executor.spin_once()
+
+        self._starting = True
+        spinner = threading.Thread(target=spin, name="starting")
+        spinner.start()
+        try:
+            yield
+        finally:
+            self._starting = False
+            self._executor.wake()
+            spinner.join()
+        self.announce("")
+
+    def announce(self, problem: str) -> None:
+        """Tell the other nodes why this one has nothing for them; empty if it has."""
+        if problem != self._problem.data:
+            self._problem.data = problem
+            self._problems.publish(self._problem)
+
+    def complain(self, problem: str) -> None:
+        """Log a problem that may recur with every frame, once in `COMPLAINT_PERIOD` at most."""
+        if self._is_news(problem):
             self.get_logger().warning(problem)
+
+    def fault(self, error: Exception) -> str:
+        """Log and report an exception that nothing expected. Returns a line for the caller."""
+        self._fault = f"internal error, see the node's log: {error!r}"
+        self._fault_ends = time.monotonic() + FAULT_PERIOD
+        if self._is_news(type(error).__name__):
+            self.get_logger().error("".join(traceback.format_exception(error)))
+        return self._fault
+
+    @contextlib.contextmanager
+    def surviving(self) -> Iterator[None]:
+        """Make a `fault` of any exception, and go on."""
+        try:
+            yield
+        except Exception as error:
+            self.fault(error)
+
+    def spawn(self, work: Callable[..., Awaitable[None]], *arguments: object) -> None:
+        """Run a coroutine on the node's thread. Some versions of rclpy lose a task's exception."""
+
+        async def task() -> None:
+            with self.surviving():
+                await work(*arguments)
+
+        self._executor.create_task(task)
+
+    def create_subscription(
+        self, kind: type, topic: str, callback: Callable[[Any], object], *rest: Any, **options: Any
+    ) -> Any:
+        """As rclpy's, but an exception costs only its message."""
+
+        def take(message: Any) -> None:
+            with self.surviving():
+                callback(message)
+
+        return super().create_subscription(kind, topic, take, *rest, **options)
 
     @property
     def watched(self) -> bool:
@@ -102,10 +173,34 @@ class VisionNode(Node, Generic[S]):
         """Stop the node's own threads and release its files."""
 
     def _tick(self) -> None:
-        for chore in self._chores:
-            chore()
+        for chore in (*self._chores, self._report):
+            with self.surviving():
+                chore()
+
+    def _report(self) -> None:
+        activity = self._activity()
+        if self._starting:
+            self.announce(activity)
+        if progress.under_way and self._is_news(activity):
+            self.get_logger().info(activity)
         if next(self._ticks) % round(health.PERIOD / TICK) == 0:
             self.health.publish()
+
+    def _activity(self) -> str:
+        work = [f"{activity}, {count}" for activity, count in progress.under_way.copy().items()]
+        return ": ".join(["still starting", *work] if self._starting else work)
+
+    def _report_fault(self) -> health.Report:
+        return health.Report({}, self._fault * (time.monotonic() < self._fault_ends), error=True)
+
+    def _is_news(self, line: str) -> bool:
+        """Each subject has its own period. That is the wording up to a colon, but for numbers."""
+        subject, now = re.sub(r"[-+.\d]", "", line.partition(":")[0]), time.monotonic()
+        self._logged = {s: t for s, t in self._logged.items() if now - t < COMPLAINT_PERIOD}
+        if subject in self._logged or len(self._logged) >= MOST_SUBJECTS:
+            return False
+        self._logged[subject] = now
+        return True
 
 
 def run(make_node: Callable[[], VisionNode[S]], *, niceness: int = 0) -> None:
@@ -115,21 +210,20 @@ def run(make_node: Callable[[], VisionNode[S]], *, niceness: int = 0) -> None:
     """
     os.nice(niceness)
     sys.setswitchinterval(SWITCH_INTERVAL)
+    transport.suit_profile_to_confinement()
     stop = _stop_on_signal()
     with contextlib.ExitStack() as cleanup:
-        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-        cleanup.callback(rclpy.try_shutdown)
         try:
+            rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+            cleanup.callback(rclpy.try_shutdown)
             node = make_node()
-        except (ValueError, OSError, ParameterException) as error:
+        except (ValueError, OSError, ParameterException, *BAD_ARGUMENTS) as error:
             sys.exit(f"cannot start: {error}")
         cleanup.callback(node.destroy_node)
         cleanup.callback(node.close)
-        executor = SingleThreadedExecutor()
-        executor.add_node(node)
         gc.freeze()  # a full collection of all that was imported would take longer than a budget
         while not stop.is_set():  # the next tick ends the wait
-            executor.spin_once()
+            node.executor.spin_once()
 
 
 def _stop_on_signal() -> threading.Event:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import difflib
 from typing import Any, TypeVar
 
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
@@ -19,6 +20,12 @@ def declare(node: Node, kind: type[S]) -> S:
         field.name: node.declare_parameter(field.name, field.default, _descriptor(field)).value
         for field in dataclasses.fields(kind)
     }
+    for name in node._parameter_overrides:  # rclpy ignores those that nothing declares
+        # Any other name may be for another node that shares the file.
+        if not node.has_parameter(name) and (
+            near := difflib.get_close_matches(name, values, 1, 0.85)
+        ):
+            raise ValueError(f"there is no parameter {name!r}; did you mean {near[0]!r}?")
     return kind(**values)
 
 

@@ -13,9 +13,10 @@ from builtin_interfaces.msg import Time
 
 from active_vision.ros.health import Report
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Follower, seconds
+from active_vision.ros.topics import Follower, PeerProblem, seconds
 
 SILENCE = 3.0  # seconds without a frame, after which the node says so
+PAUSE = 0.4  # seconds without a frame, after which the nodes downstream are told why
 
 
 class Reception:
@@ -41,12 +42,22 @@ class Reception:
         self._steps: deque[float] = deque(maxlen=30)  # between stamps
         self._dropped = 0
         self._warned = False
+        self._upstream = PeerProblem(node, source) if source == "feature_node" else None
         Follower(node, kind, topic, self._on_message)
         node.regularly(self._warn)
         node.health.reporters.append(self._report)
 
+    def problem(self) -> str:
+        """Why no good frames are coming; empty if they are."""
+        quiet = time.monotonic() - self._heard
+        if self.refusal and quiet <= SILENCE:
+            return f"frames are refused: {self.refusal}"
+        return self.cause() if quiet > PAUSE or not self._frames else ""
+
     def cause(self) -> str:
         """The likely reason that no frames come, and what to do."""
+        if self._upstream and (problem := self._upstream()):
+            return problem
         topic, node = self._topic, self._node
         types = {each.topic_type for each in node.get_publishers_info_by_topic(topic)}
         if any(name.endswith(f"/{self._kind}") for name in types):

@@ -8,12 +8,11 @@ from collections.abc import Callable
 from typing import Any
 
 from builtin_interfaces.msg import Time
-from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.task import Future
+from std_msgs.msg import String
 
-from active_vision.ros.node import VisionNode
-
-LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+from active_vision.ros.node import LATCHED, VisionNode
 
 
 class Follower:
@@ -43,6 +42,23 @@ class Follower:
         if offered and wanted != self._subscription.qos_profile.reliability:
             self._node.destroy_subscription(self._subscription)
             self._subscribe(wanted)
+
+
+class PeerProblem:
+    """What another of our nodes has announced: why it has nothing for this one."""
+
+    def __init__(self, node: VisionNode[Any], peer: str) -> None:
+        self._node, self._peer, self._text = node, peer, ""
+        self._topic = node.resolve_topic_name(f"{peer}/problem")
+        node.create_subscription(String, f"{peer}/problem", self._on_problem, LATCHED)
+
+    def __call__(self) -> str:
+        """Empty if it has no problem, or has gone."""
+        present = self._text and self._node.count_publishers(self._topic)
+        return f"{self._peer} says: {self._text}" if present else ""
+
+    def _on_problem(self, message: String) -> None:
+        self._text = message.data
 
 
 def seconds(stamp: Time) -> float:

@@ -1,5 +1,6 @@
 """Nodes start in any order, outlive each other, take any clock, and end when told to."""
 
+import re
 import signal
 import socket
 import subprocess
@@ -11,7 +12,7 @@ import pytest
 from active_vision.srv import LearnClass
 from builtin_interfaces.msg import Time
 from drawn import thing
-from ros.calls import PATIENT, refusal, roi, succeed
+from ros.calls import PATIENT, refusal, roi, status, succeed
 from ros.camera import Camera
 
 from active_vision.ros.images import encode
@@ -86,16 +87,23 @@ def test_frames_are_used_whatever_their_stamps(robot, stamp):
     assert found.success and found.header.stamp == stamp, found.message
 
 
-def test_a_search_outlives_the_feature_node_and_the_classifier(robot):
+def test_a_search_outlives_the_feature_node(robot):
     goal = search(robot, "coffee", CAT.image)
-    begin_watching(robot.client)
-    for name, how in zip(("classifier_node", "feature_node"), SIGNALS, strict=True):
-        assert ends_cleanly(robot.nodes[name], how)
-    for name in ("classifier_node", "feature_node"):
-        robot.start(name)
+    assert ends_cleanly(robot.nodes["feature_node"], signal.SIGTERM)
+    robot.start("feature_node")
     robot.camera.show(COFFEE.image)
     found = robot.client.outcome(goal).result
     assert found.success, found.message
+
+
+def test_a_search_whose_classifier_has_ended_is_aborted_with_that_reason(robot):
+    goal = search(robot, "coffee", CAT.image)
+    begin_watching(robot.client)
+    assert ends_cleanly(robot.nodes["classifier_node"], signal.SIGINT)
+    result = robot.client.outcome(goal).result
+    assert "classifier_node has stopped" in result.message
+    assert not (result.success or result.not_found or "not found" in result.message)
+    robot.start("classifier_node")
     assert "watched" not in succeed(robot.client, "list_classes").labels
 
 
@@ -131,9 +139,10 @@ def test_ctrl_c_during_the_imports_leaves_no_traceback(domain, name):
         assert "Traceback" not in node.stderr.read()
 
 
-def test_a_first_start_ends_without_waiting_for_the_compiler(domain, tmp_path, monkeypatch):
+def test_a_first_start_says_how_far_it_is_and_ends_at_once(domain, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    node = domain.start("classifier_node", namespace="/first")
-    domain.client().wait_until(lambda: any(tmp_path.rglob("*.nbi")), "the compiler")
-    assert ends_cleanly(node, signal.SIGINT)
+    node, client = domain.start("classifier_node", namespace="/first"), domain.client("/first")
+    progress = r"still starting: compiling the inner loops, \d+ of"
+    status(client, "/first/classifier_node", lambda said: re.match(progress, said.message))
+    assert ends_cleanly(node, signal.SIGINT) and re.search(progress, node.output)
     assert "classes in" not in node.output, "it went on until it had started"

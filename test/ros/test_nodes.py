@@ -21,7 +21,7 @@ from active_vision import Recognizer
 from active_vision.datasets.splits import read_split
 from active_vision.geometry import Box
 from active_vision.ros.images import decode, encode
-from active_vision.ros.processes import NODES
+from active_vision.ros.processes import NODES, Process
 from active_vision.ros.simulation.scene import Pose, render
 
 TAUGHT = ["astronaut", "cat", "coffee"]
@@ -222,9 +222,11 @@ def test_a_classifier_without_usable_frames_says_why(domain, tmp_path):
     impostor.close()
 
     features = domain.start("feature_node", namespace="/alone")
+    until_refused("no frame yet: feature_node says: nobody publishes /alone/image")
     camera = Camera(client)
     camera.show(Image(width=64, height=48, encoding="32FC1"))
     client.wait_until(lambda: "depth image" in features.output, "the complaint")
+    until_refused("frames are refused: 32FC1 is a depth image")
     camera.show(CAT.image)
     until_refused("camera's clock", not_before=Time(sec=2**31 - 1))
     camera.close()
@@ -255,8 +257,22 @@ def test_the_subscription_follows_a_compressed_camera_through_restarts(domain):
     assert node.stop() == 0
 
 
-def test_a_bad_parameter_is_refused_by_name(domain):
-    node = domain.start("fixation_node", namespace="/bad", rate=-1.0)
+@pytest.mark.parametrize(
+    ("parameters", "cause"),
+    [
+        ("rate: -1.0", "rate"),
+        ("rate: fast", "rate"),
+        ("pan_maxx: 0.2", "did you mean 'pan_max'"),
+        ("rate: [5.0", "robot.yaml"),
+        (None, "robot.yaml"),
+    ],
+)
+def test_a_bad_parameter_file_is_refused_by_name(domain, tmp_path, parameters, cause):
+    file = tmp_path / "robot.yaml"
+    if parameters:
+        file.write_text(f"/**:\n  ros__parameters:\n    {parameters}\n")
+    node = Process("fixation_node", ["--params-file", str(file)], tmp_path / "log")
     node.popen.wait(60)
     assert node.stop() == 1
-    assert "rate" in node.output and "Traceback" not in node.output
+    (line,) = node.output.splitlines()
+    assert cause in line

@@ -5,8 +5,8 @@ import array
 import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
-from ros.calls import PATIENT, first, roi, succeed
+from diagnostic_msgs.msg import DiagnosticStatus
+from ros.calls import PATIENT, first, roi, status, succeed
 from ros.camera import Camera, now
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
@@ -46,17 +46,6 @@ def client(robot):
     client, camera = robot
     succeed(client, "classify", not_before=camera.show(CAT.image))
     return client
-
-
-def status(client, node, condition):
-    """The first diagnostic status of a node that meets a condition."""
-    messages = client.listen(DiagnosticArray, "/diagnostics")
-
-    def met():
-        return [s for m in list(messages) for s in m.status if s.name == node and condition(s)]
-
-    client.wait_until(met, f"diagnostics from {node}")
-    return met()[0]
 
 
 def values(status):

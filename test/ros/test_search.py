@@ -7,10 +7,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from action_msgs.msg import GoalStatus
+from active_vision.action import Search
 from active_vision.msg import Detection, Detections, Features, Hypotheses
 from active_vision.srv import FindObjects
 from drawn import thing
 from geometry_msgs.msg import PointStamped
+from rclpy.action import ActionClient
 from rclpy.duration import Duration
 from ros.camera import now
 from ros.test_nodes import PATIENT, first, refusal, roi, succeed
@@ -20,6 +22,7 @@ from trajectory_msgs.msg import JointTrajectory
 
 from active_vision.attention.viewpoint import angle_between
 from active_vision.geometry import Box
+from active_vision.ros.client import ACTION_QUEUES
 from active_vision.ros.fixation.joints import Joints
 from active_vision.ros.fixation.settings import FixationSettings
 from active_vision.ros.images import encode
@@ -99,12 +102,25 @@ def test_a_search_ends_with_the_object_centred_and_keeps_to_the_limits(robot):
         ({"label": "cofee"}, "did you mean 'coffee'"),
         ({"label": ""}, "empty"),
         ({"label": "coffee", "timeout": math.nan}, "timeout"),
-        ({"label": "absent", "timeout": 1.5}, "in 1.5 s"),
+        ({"label": "absent", "timeout": 3.0}, "not found in 3 s"),
     ],
 )
 def test_a_search_that_cannot_succeed_says_why(robot, fields, cause):
     ended = robot.client.outcome(robot.client.search(**fields))
     assert ended.status == GoalStatus.STATUS_ABORTED and cause in ended.result.message
+    assert ended.result.not_found == ("not found" in cause)
+
+
+def test_every_goal_of_a_burst_is_answered_and_the_last_one_runs(robot):
+    client = robot.client
+    action = ActionClient(client.node, Search, "search", **ACTION_QUEUES)
+    client.wait_until(action.server_is_ready, "the action")
+    goals = [Search.Goal(label="absent")] * 99 + [Search.Goal(label="cofee")]
+    burst = client.node.executor.create_task(lambda: [action.send_goal_async(g) for g in goals])
+    handles = [client.result(each, "a goal") for each in client.result(burst, "the burst")]
+    messages = [client.outcome(handle).result.message for handle in handles]
+    assert all("replaced" in message for message in messages[:-1]), set(messages)
+    assert "did you mean 'coffee'" in messages[-1]
 
 
 def test_a_new_goal_replaces_the_last_and_cancelling_stops_the_head(robot):
@@ -192,9 +208,9 @@ def test_a_search_that_gets_no_frames_says_so(domain):
     node, client = domain.start("fixation_node", namespace="/blind"), domain.client("/blind")
     answer = FindObjects.Response(success=True)
     client.node.create_service(FindObjects, "find_objects", lambda *_: answer)
-    succeed(client, "fixation_node/reset")  # a goal sent while the node starts can go unanswered
     ended = client.outcome(client.search(label="mug", timeout=4.0))
     assert ended.status == GoalStatus.STATUS_ABORTED and "no frames" in ended.result.message
+    assert "start feature_node" in ended.result.message and not ended.result.not_found
     assert node.stop() == 0
 
 

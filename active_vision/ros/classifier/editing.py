@@ -11,7 +11,15 @@ from active_vision import Recognizer
 from active_vision.msg import View
 from active_vision.ros.classifier.writer import Writer
 from active_vision.ros.conversion import as_roi
-from active_vision.srv import ForgetClass, ForgetView, ListClasses, ListViews, RenameClass
+from active_vision.srv import (
+    ForgetClass,
+    ForgetView,
+    ListChanges,
+    ListClasses,
+    ListViews,
+    RenameClass,
+    UndoChange,
+)
 
 
 class Editing:
@@ -40,6 +48,13 @@ class Editing:
 
     async def undo(self, _: Trigger.Request, reply: Trigger.Response) -> None:
         reply.message = await self._writer.do(self._eye.undo)
+
+    async def list_changes(self, _: ListChanges.Request, reply: ListChanges.Response) -> None:
+        history = self._eye.history
+        reply.ids, reply.descriptions = list(history), list(history.values())
+
+    async def undo_change(self, request: UndoChange.Request, reply: UndoChange.Response) -> None:
+        reply.message = await self._writer.do(self._eye.undo, request.id)
 
     def _views(self, label: str) -> list[View]:
         return [

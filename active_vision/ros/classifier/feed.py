@@ -61,8 +61,8 @@ class Feed:
             return self.frame
         age = time.monotonic() - self._received
         problem = "no frame yet" if self.frame is None else f"the frame is stale ({age:.1f} s old)"
-        advice = f"{self._reception.cause()}; a request can also bring its own image"
-        raise ValueError(f"{problem}: {self._reception.refusal or advice}")
+        cause = self._reception.problem() or "raise stale_after"
+        raise ValueError(f"{problem}: {cause}; a request can also bring its own image")
 
     def _on_features(self, message: Features) -> None:
         frame = Frame.from_message(message, self._fingerprint)

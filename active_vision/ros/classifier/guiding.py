@@ -63,7 +63,7 @@ class Guiding:
             if (frame.sequence, frame.header) == (fixation.sequence, fixation.header):
                 self._pending, self._looking = None, True
                 at = fixation.x * frame.scale, fixation.y * frame.scale
-                self._node.executor.create_task(self._answer, frame, at)
+                self._node.spawn(self._answer, frame, at)
                 return
 
     async def _answer(self, frame: Frame, at: tuple[float, float] | None = None) -> None:
@@ -81,6 +81,8 @@ class Guiding:
             reply.confirmed = [to_detection(each, frame) for each in found]
         except (ValueError, OSError) as error:
             reply.problem = str(error)
-        self._hypotheses.publish(reply)
+        except Exception as error:
+            reply.problem = self._node.fault(error)
         if at:
             self._looking = False
+        self._hypotheses.publish(reply)

@@ -3,44 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
-from rclpy.action import ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
-from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.node import Node
 
 from active_vision.action import Recognize
 from active_vision.recognition.result import Result
+from active_vision.ros import goals
 from active_vision.ros.classifier.classifying import Classifying, Describe
-from active_vision.ros.classifier.services import guarded
-from active_vision.ros.goals import conclude
+from active_vision.ros.node import VisionNode
 
 RESULT_KEPT = 10  # seconds; rclpy's 15 minutes would slow a node that gets many goals
 
 
 class Recognizing:
-    """Every goal is accepted, so that its result can say what is wrong."""
-
-    def __init__(self, node: Node, classifying: Classifying) -> None:
+    def __init__(self, node: VisionNode[Any], classifying: Classifying) -> None:
         self._classifying = classifying
-        self._answer = guarded(node, "recognize", self._recognize)
-        self._server = ActionServer(
-            node,
-            Recognize,
-            "recognize",
-            self._execute,
-            cancel_callback=lambda _: CancelResponse.ACCEPT,
-            callback_group=ReentrantCallbackGroup(),
-            result_timeout=RESULT_KEPT,
+        self._server = goals.serve(
+            node, Recognize, "recognize", self._recognize, result_kept=RESULT_KEPT
         )
 
     def close(self) -> None:
         self._server.destroy()
-
-    async def _execute(self, goal: ServerGoalHandle) -> Recognize.Result:
-        result = await self._answer(goal, Recognize.Result())
-        conclude(goal, success=result.success)
-        return result
 
     async def _recognize(self, goal: ServerGoalHandle, result: Recognize.Result) -> None:
         enough = goal.request.confidence

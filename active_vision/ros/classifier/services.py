@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import traceback
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.node import Node
 from rclpy.qos import QoSProfile
 
 from active_vision.memory.memory import MOST_CLASSES
+from active_vision.ros.discovery import ReplyGate
+from active_vision.ros.node import VisionNode
 
 MOST_CALLS = 32  # in progress at once, for each service
 # Given a request and a reply, it fills in the reply, or fails with ValueError or OSError.
@@ -20,16 +20,25 @@ Handler = Callable[[Any, Any], Awaitable[None]]
 class Services:
     """Offers coroutines as services. While one call awaits something, others go ahead."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: VisionNode[Any]) -> None:
         self._node = node
         self._group = ReentrantCallbackGroup()
 
     def offer(self, kind: type, name: str, handle: Handler) -> None:
-        serve, qos = guarded(self._node, name, handle), QoSProfile(depth=4 * MOST_CALLS)
+        answer, gate = guarded(self._node, name, handle), ReplyGate(self._node, name)
+
+        async def serve(request: Any, reply: Any) -> Any:
+            await answer(request, reply)
+            await gate.wait()
+            return reply
+
+        qos = QoSProfile(depth=4 * MOST_CALLS)
         self._node.create_service(kind, name, serve, qos_profile=qos, callback_group=self._group)
 
 
-def guarded(node: Node, name: str, handle: Handler) -> Callable[[Any, Any], Awaitable[Any]]:
+def guarded(
+    node: VisionNode[Any], name: str, handle: Handler
+) -> Callable[[Any, Any], Awaitable[Any]]:
     """A callback that returns its reply, whatever happens in `handle`."""
     calls = 0
 
@@ -44,8 +53,7 @@ def guarded(node: Node, name: str, handle: Handler) -> Callable[[Any, Any], Awai
         except (ValueError, OSError) as error:
             reply.message = str(error)
         except Exception as error:
-            node.get_logger().error(traceback.format_exc())
-            reply.message = f"internal error, see the node's log: {error!r}"
+            reply.message = node.fault(error)
         calls -= 1
         return reply
 

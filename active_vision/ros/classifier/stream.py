@@ -28,11 +28,12 @@ class Stream(Generic[T]):
     def __call__(self, newest: T) -> None:
         if not self._busy and self._wanted() and self._pace.due():
             self._busy = True
-            self._node.executor.create_task(self._run, newest)
+            self._node.spawn(self._run, newest)
 
     async def _run(self, newest: T) -> None:
         try:
             await self._work(newest)
         except (ValueError, OSError) as error:
             self._node.complain(f"could not answer for a frame: {error}")
-        self._busy = False
+        finally:
+            self._busy = False

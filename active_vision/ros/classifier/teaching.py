@@ -15,7 +15,6 @@ from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.memory import labels
 from active_vision.recognition.result import Lesson
-from active_vision.recognition.warming import warm_up_teaching
 from active_vision.ros.classifier.feed import Feed, given
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.classifier.writer import Writer
@@ -41,10 +40,10 @@ class Teaching:
         self._quiet_at: float | None = 0.0  # when to signal that teaching is over
         self._signal = node.create_publisher(Bool, "teaching", LATCHED)
         node.regularly(self._signal_the_end)
-        warm_up_teaching(eye.prepare)
 
     async def learn_class(self, request: LearnClass.Request, reply: LearnClass.Response) -> None:
         label = labels.checked(request.label)
+        self._eye.check_room([label])
         if request.duration:
             self._begin_watching(request)
         self._lessons += 1

@@ -9,6 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from active_vision import Recognizer
+from active_vision.ros.health import Report
 from active_vision.ros.node import VisionNode
 
 T = TypeVar("T")
@@ -19,9 +20,12 @@ class Writer:
 
     def __init__(self, node: VisionNode[Any], eye: Recognizer) -> None:
         self._node, self._eye = node, eye
+        eye.auto_refresh = False  # the node's thread must never wait for the file
+        self._problem = ""
         self._thread = ThreadPoolExecutor(1, "teaching")
         self._refresh: Future[None] = self._thread.submit(eye.refresh)
         node.regularly(self._follow_the_file)
+        node.health.reporters.append(lambda: Report({}, self._problem, error=True))
 
     async def do(self, work: Callable[..., T], *arguments: object) -> T:
         return await self._node.outcome(self._thread.submit(work, *arguments))
@@ -38,6 +42,8 @@ class Writer:
     def _follow_the_file(self) -> None:
         """Take in what other processes, such as the command line, have taught or forgotten."""
         if self._refresh.done():
-            if error := self._refresh.exception():
-                self._node.complain(f"could not read the memory: {error}")
+            error = self._refresh.exception()
+            self._problem = f"could not read the memory: {error}" if error else ""
+            if error:
+                self._node.complain(self._problem)
             self._refresh = self._thread.submit(self._eye.refresh)

@@ -65,7 +65,7 @@ class Looking:
         self._sought = node.create_publisher(String, "sought", LATCHED)
         self._last_frame = time.monotonic()
         self.begin()
-        Reception(node, Features, "features", self._on_features, "feature_node")
+        self._reception = Reception(node, Features, "features", self._on_features, "feature_node")
         node.create_subscription(Hypotheses, "hypotheses", self._on_hypotheses, 10)
 
     def begin(self, label: str = "", watcher: Watcher | None = None) -> None:
@@ -80,6 +80,7 @@ class Looking:
         self._path.clear()
         self._judged: Sight | None = None  # the fixated frame whose verdict is still to come
         self._waiting_since = time.monotonic()
+        self._asked: float | None = None  # the first fixation since the classifier last spoke
         self._sought.publish(String(data=label))
 
     def reset(self) -> None:
@@ -91,9 +92,15 @@ class Looking:
             self._neck.allow(False)
 
     @property
-    def is_blind(self) -> bool:
-        """Whether frames have stopped coming."""
-        return time.monotonic() - self._last_frame > PATIENCE
+    def blindness(self) -> str:
+        """Why frames have stopped coming; empty if they have not."""
+        blind = time.monotonic() - self._last_frame > PATIENCE
+        return f"no frames are coming: {self._reception.cause()}" if blind else ""
+
+    @property
+    def unanswered(self) -> float:
+        """Seconds that the classifier has said nothing for, since it was given a fixation."""
+        return 0.0 if self._asked is None else time.monotonic() - self._asked
 
     @property
     def hindrance(self) -> str:
@@ -119,7 +126,9 @@ class Looking:
         )
 
     def _on_features(self, message: Features) -> None:
-        self._last_frame = now = time.monotonic()
+        if (now := time.monotonic()) - self._last_frame > PATIENCE:
+            self._asked = None  # the classifier had no frames either
+        self._last_frame = now
         if not self._wanted():
             return
         frame = Frame.from_message(message)
@@ -160,7 +169,7 @@ class Looking:
             sample=packed("f", self._retina.sample(frame.image, x, y)),
         )
         self._fixations.publish(fixation)
-        self._judged, self._waiting_since = sight, now
+        self._judged, self._waiting_since, self._asked = sight, now, self._asked or now
         self._path.append(view.directions((x, y)))
         if self._optics.calibrated:
             self._targets.publish(self.direction(sight, (x, y)))
@@ -180,6 +189,7 @@ class Looking:
             self._sights.clear()  # late hypotheses must not start a fixation in the old view
 
     def _on_hypotheses(self, message: Hypotheses) -> None:
+        self._asked = None
         candidates = [self._judged] if message.looked else self._sights
         sight = next((s for s in candidates if s and s.frame.sequence == message.sequence), None)
         if sight is None or message.sought != self._gaze.label:

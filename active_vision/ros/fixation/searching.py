@@ -5,22 +5,20 @@ from __future__ import annotations
 import math
 import time
 
-from rclpy.action import ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
-from rclpy.callback_groups import ReentrantCallbackGroup
 
 from active_vision.action import Search
 from active_vision.memory import labels
 from active_vision.msg import Fixation
 from active_vision.recognition.result import Detection
+from active_vision.ros import goals
 from active_vision.ros.classifier.budget import LEAST_BUDGET
 from active_vision.ros.client import REPLIES
 from active_vision.ros.conversion import to_detection
-from active_vision.ros.fixation.looking import Looking, Sight, Watcher
+from active_vision.ros.fixation.looking import PATIENCE, Looking, Sight, Watcher
 from active_vision.ros.fixation.settings import FixationSettings
-from active_vision.ros.goals import conclude
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Bell
+from active_vision.ros.topics import Bell, PeerProblem
 from active_vision.srv import FindObjects
 
 CLASSIFIER_PATIENCE = 5.0  # seconds
@@ -28,7 +26,7 @@ RESULT_KEPT = 60  # seconds; rclpy's 15 minutes would fill the node with old goa
 
 
 class Searching:
-    """Runs one goal at a time. Every goal is accepted, so that its result can say what is wrong."""
+    """Runs one goal at a time."""
 
     def __init__(self, node: VisionNode[FixationSettings], looking: Looking) -> None:
         self._node, self._looking = node, looking
@@ -36,14 +34,14 @@ class Searching:
         self._result = Search.Result()  # of that goal
         self._news = Bell(node)
         self._classifier = node.create_client(FindObjects, "find_objects", qos_profile=REPLIES)
-        self._server = ActionServer(
+        self._classifier_problem = PeerProblem(node, "classifier_node")
+        self._server = goals.serve(
             node,
             Search,
             "search",
             self._execute,
-            cancel_callback=self._on_cancel,
-            callback_group=ReentrantCallbackGroup(),
-            result_timeout=RESULT_KEPT,
+            result_kept=RESULT_KEPT,
+            on_cancel=self._on_cancel,
         )
 
     @property
@@ -60,16 +58,16 @@ class Searching:
     def close(self) -> None:
         self._server.destroy()
 
-    async def _execute(self, goal: ServerGoalHandle) -> Search.Result:
+    async def _execute(self, goal: ServerGoalHandle, result: Search.Result) -> None:
         self.end("a newer search replaced this one")
-        self._goal, self._result = goal, (result := Search.Result())
+        self._goal, self._result = goal, result
         try:
             await self._search(goal)
-        except ValueError as error:
+        finally:
             if self._runs(goal):
-                self.end(str(error))
-        conclude(goal, success=result.success)
-        return result
+                self.end("")  # the exception gives the message
+        if not result.success:
+            raise ValueError(result.message)
 
     async def _search(self, goal: ServerGoalHandle) -> None:
         """Return once the goal has been ended, or raise ValueError."""
@@ -84,39 +82,52 @@ class Searching:
         while self._runs(goal):
             if goal.is_cancel_requested:
                 raise ValueError("the search was cancelled")
-            if time.monotonic() > deadline:
+            late = time.monotonic() > deadline
+            if failure := self._failure(late=late):
+                raise ValueError(f"could not search for {label!r}: {failure}")
+            if late:
+                self._result.not_found = True
                 raise ValueError(f"{label!r} was not found in {timeout:g} s{self._excuse()}")
             await self._news.wait()
+
+    def _failure(self, *, late: bool) -> str:
+        """Why the search says nothing about the object. Frames are awaited until it is `late`."""
+        if blindness := self._looking.blindness:
+            return blindness if late else ""
+        silent = self._looking.unanswered > (PATIENCE if late else CLASSIFIER_PATIENCE)
+        if silent or (late and not self._classifier.service_is_ready()):
+            return self._classifier_problem() or "classifier_node has stopped answering"
+        return "time ran out before the first fixation" * (late and not self._result.fixations)
 
     async def _check(self, goal: ServerGoalHandle, label: str, deadline: float) -> None:
         """Raise ValueError unless the classifier knows the label, has frames, and can find."""
         call = None
-        while self._runs(goal) and not (call and call.done()):
-            if time.monotonic() > deadline:
-                raise ValueError(
-                    f"{self._classifier.srv_name} does not answer: run classifier_node"
-                )
-            if call is None and self._classifier.service_is_ready():
-                request = FindObjects.Request(labels=[label], time_budget=LEAST_BUDGET)
-                call = self._classifier.call_async(request)
-                call.add_done_callback(lambda _: self._news.ring())
-            await self._news.wait()
-        if call and call.done() and not call.result().success:
+        try:
+            while self._runs(goal) and not (call and call.done()):
+                if time.monotonic() > deadline:
+                    remedy = self._classifier_problem() or "run classifier_node"
+                    raise ValueError(f"{self._classifier.srv_name} does not answer: {remedy}")
+                if call is None and self._classifier.service_is_ready():
+                    request = FindObjects.Request(labels=[label], time_budget=LEAST_BUDGET)
+                    call = self._classifier.call_async(request)
+                    call.add_done_callback(lambda _: self._news.ring())
+                await self._news.wait()
+        finally:
+            if call:
+                self._classifier.remove_pending_request(call)
+        if call and self._runs(goal) and not call.result().success:
             raise ValueError(call.result().message)
 
     def _runs(self, goal: ServerGoalHandle) -> bool:
         return self._goal is goal
 
     def _excuse(self) -> str:
-        if self._looking.is_blind:
-            return "; no frames are coming: check the camera and feature_node"
         hindrance = self._looking.hindrance
         return f"; the head held still: {hindrance}" if hindrance else ""
 
-    def _on_cancel(self, goal: ServerGoalHandle) -> CancelResponse:
+    def _on_cancel(self, goal: ServerGoalHandle) -> None:
         if self._runs(goal):
             self.end("the search was cancelled")
-        return CancelResponse.ACCEPT
 
     def _on_fixation(self, fixation: Fixation) -> None:
         self._result.fixations += 1

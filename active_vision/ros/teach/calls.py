@@ -8,12 +8,13 @@ from typing import Any
 
 from active_vision.ros.client import PATIENCE, REPLIES, SERVICES
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Bell
+from active_vision.ros.topics import Bell, PeerProblem
 
 
 class Calls:
     def __init__(self, node: VisionNode[Any], services: Iterable[str]) -> None:
         self._node, self._bell = node, Bell(node)
+        self._classifier_problem = PeerProblem(node, "classifier_node")
         self._clients = {
             name: node.create_client(SERVICES[name], name, qos_profile=REPLIES) for name in services
         }
@@ -22,7 +23,8 @@ class Calls:
         """A successful reply, or a ValueError that says why there is none."""
         client, name = self._clients[service], self._node.resolve_service_name(service)
         if not client.service_is_ready():
-            raise ValueError(f"nothing serves {name}: start classifier_node in this namespace")
+            remedy = self._classifier_problem() or "start classifier_node in this namespace"
+            raise ValueError(f"nothing serves {name}: {remedy}")
         deadline = time.monotonic() + PATIENCE
         pending = client.call_async(SERVICES[service].Request(**fields))
         pending.add_done_callback(lambda _: self._bell.ring())

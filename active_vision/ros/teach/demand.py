@@ -56,9 +56,9 @@ class Errand:
     def _begin(self) -> None:
         if not self._busy and self._wanted() and self._pace.due():
             self._busy = True
-            self._node.executor.create_task(self._run)
+            self._node.spawn(self._run)
 
     async def _run(self) -> None:
-        with contextlib.suppress(ValueError):
+        with self._node.surviving(), contextlib.suppress(ValueError):
             await self._work()
         self._busy = False

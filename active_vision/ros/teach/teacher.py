@@ -83,13 +83,15 @@ class Teacher:
                 outcome = await command(*args, **fields)
             except ValueError as error:
                 outcome = f"failed: {error}"
-            with contextlib.suppress(ValueError):
+            except Exception as error:
+                outcome = f"failed: {self._node.fault(error)}"
+            with self._node.surviving(), contextlib.suppress(ValueError):
                 await self._list()
             self._busy = self.teaching = False
             self._say(outcome)
 
         self._busy = True
-        self._node.executor.create_task(run)
+        self._node.spawn(run)
 
     async def _teach(self, label: str | None, duration: float, until: Condition) -> str:
         await self._list()  # a numbered label must not be one that is taken

@@ -84,12 +84,10 @@ class Commands:
         async def relay() -> None:
             try:
                 reply.set_result(await self._calls(service, **fields))
-            except Exception as error:  # raised here, it would end the node
+            except Exception as error:  # it is for the server's thread to answer
                 reply.set_exception(error)
 
-        if not (executor := self._node.executor):
-            raise OSError("teach_node is still starting")
-        executor.create_task(relay)
+        self._node.spawn(relay)
         if not futures.wait([reply], PATIENCE).done:
             raise TimeoutError(f"the classifier has not answered {service} in {PATIENCE:g} s")
         return reply.result()
