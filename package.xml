@@ -30,10 +30,12 @@
   <exec_depend>visualization_msgs</exec_depend>
 
   <exec_depend>python3-matplotlib</exec_depend>
-  <exec_depend>python3-numba</exec_depend>
+  <!-- Ubuntu 24.04 has no python3-numba, so after Humble it comes from pip: see the README. -->
+  <exec_depend condition="$ROS_DISTRO == humble">python3-numba</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-pil</exec_depend>
+  <exec_depend>python3-pip</exec_depend>
   <exec_depend>python3-skimage</exec_depend>
   <exec_depend>python3-tqdm</exec_depend>
 

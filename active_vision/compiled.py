@@ -6,8 +6,10 @@ Array indices are not checked there, so callers check their input.
 from __future__ import annotations
 
 import functools
+import inspect
 import logging
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -25,7 +27,13 @@ _compiling: list[FunctionCache] = []  # a caller, and the functions that it call
 
 
 class _Cache(FunctionCache):
-    """numba's cache, but that it tells of compiling, and that a full disk is no error."""
+    """numba's cache, which also tells of compiling, and for which a full disk is no error."""
+
+    def _index_key(self, *arguments: Any) -> Any:
+        """numba watches only a function's own file, though it inlines callees from others."""
+        named = map(self._py_func.__globals__.get, self._py_func.__code__.co_names)
+        files = [inspect.getfile(each.py_func) for each in named if hasattr(each, "py_func")]
+        return super()._index_key(*arguments), *(Path(file).stat().st_mtime for file in files)
 
     def load_overload(self, *arguments: Any) -> Any:
         if (code := super().load_overload(*arguments)) is None:

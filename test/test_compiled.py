@@ -25,3 +25,13 @@ def test_a_full_disk_costs_only_the_cache_and_is_named_in_one_line(tmp_path):
     ran = subprocess.run(command, env=environment, capture_output=True, text=True)
     (line,) = ran.stderr.splitlines()
     assert ran.stdout == "2 3.0\n" and "numba's cache" in line and "NUMBA_CACHE_DIR" in line
+
+
+def test_a_function_is_compiled_again_when_a_callee_in_another_file_changes(tmp_path):
+    head = "from active_vision.compiled import compiled\n"
+    (tmp_path / "caller.py").write_text(
+        f"{head}from callee import inner\n@compiled\ndef outer(): return inner()\nprint(outer())"
+    )
+    for value in (1, 22):
+        (tmp_path / "callee.py").write_text(f"{head}@compiled\ndef inner(): return {value}")
+        assert int(subprocess.check_output([sys.executable, tmp_path / "caller.py"])) == value

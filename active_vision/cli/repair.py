@@ -5,8 +5,8 @@ from __future__ import annotations
 from argparse import Namespace
 
 from active_vision.cli import memory
+from active_vision.cli.copying import repair
 from active_vision.cli.report import Report
-from active_vision.memory.copying import repair
 
 
 def run(arguments: Namespace) -> Report:

@@ -16,7 +16,7 @@ import pytest
 from drawn import thing, turned
 
 from active_vision import Recognizer
-from active_vision.memory.copying import backup, repair
+from active_vision.cli.copying import backup, repair
 from active_vision.profiles import PROFILES
 
 HERE = Path(__file__).parent

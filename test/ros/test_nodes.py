@@ -274,5 +274,5 @@ def test_a_bad_parameter_file_is_refused_by_name(domain, tmp_path, parameters, c
     node = Process("fixation_node", ["--params-file", str(file)], tmp_path / "log")
     node.popen.wait(60)
     assert node.stop() == 1
-    (line,) = node.output.splitlines()
+    (line,) = (line for line in node.output.splitlines() if "[rcl]" not in line)
     assert cause in line
