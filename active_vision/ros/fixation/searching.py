@@ -86,7 +86,7 @@ class Searching:
             if failure := self._failure(late=late):
                 raise ValueError(f"could not search for {label!r}: {failure}")
             if late:
-                self._result.not_found = True
+                self._result.not_found = not self._looking.hindrance
                 raise ValueError(f"{label!r} was not found in {timeout:g} s{self._excuse()}")
             await self._news.wait()
 
