@@ -17,7 +17,8 @@ from drawn import thing, turned
 
 from active_vision import Recognizer
 from active_vision.cli.copying import backup, repair
-from active_vision.profiles import PROFILES
+from active_vision.profiles import PROFILES, Profile
+from active_vision.progress import under_way
 
 HERE = Path(__file__).parent
 
@@ -206,6 +207,17 @@ def test_other_settings_derive_again_from_the_pictures(path, capsys):
         assert not capsys.readouterr().err, "progress bars are for terminals"
     kept = {name for (name,) in sql(path, "SELECT fingerprint FROM descriptions")}
     assert kept == {PROFILES["paper"].fingerprint, revised.fingerprint}
+
+
+def test_deriving_again_tells_how_far_it_is(path, monkeypatch):
+    sql(path, "DELETE FROM descriptions")
+    seen, describe = [], Profile.describe
+    activity = "describing the stored classes"
+    monkeypatch.setattr(
+        Profile, "describe", lambda *a: seen.append(under_way.get(activity)) or describe(*a)
+    )
+    Recognizer(path).close()
+    assert seen[:2] == ["0 of 2", "1 of 2"] and not under_way
 
 
 def test_the_file_is_private_and_forgets_for_good(path):
