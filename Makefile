@@ -39,6 +39,7 @@ lint: install
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 benchmark: install .venv/.benchmark $(NETWORKS)
 	$(BIN)/python -m benchmarks $(SECTIONS)

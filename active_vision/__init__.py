@@ -5,12 +5,12 @@ import pkgutil
 from typing import TYPE_CHECKING, Any
 
 from active_vision.geometry import Box
-from active_vision.recognition.result import Lesson, Result, Status
+from active_vision.results import Detection, Lesson, Result, Status
 
 if TYPE_CHECKING:
-    from active_vision.recognition.recognizer import Recognizer
+    from active_vision.recognizer import Recognizer
 
-__all__ = ["Box", "Lesson", "Recognizer", "Result", "Status"]
+__all__ = ["Box", "Detection", "Lesson", "Recognizer", "Result", "Status"]
 __version__ = "0.1.0"
 
 # msg/, srv/ and action/ are generated into the install prefix. Find them there even when this
@@ -21,5 +21,5 @@ __path__ = pkgutil.extend_path(__path__, __name__)
 def __getattr__(name: str) -> Any:
     """Import the recogniser on first use: a program that only wants the messages need not wait."""
     if name == "Recognizer":
-        return importlib.import_module("active_vision.recognition.recognizer").Recognizer
+        return importlib.import_module("active_vision.recognizer").Recognizer
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -93,3 +93,33 @@ def _prefetch(_typing: Any, array: Any, offset: Any) -> Any:
 
 # In compiled code, `prefetch(array, byte)` starts to load that part of an array into the cache.
 prefetch = cast(Callable[[Any, int], None], _prefetch)
+
+
+@intrinsic
+def _distance_32(_typing: Any, a: Any, row_a: Any, b: Any, row_b: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        def vector(bits: int, lanes: int = 32) -> Any:
+            return ir.VectorType(ir.IntType(bits), lanes)
+
+        def load(kind: Any, value: Any, row: Any) -> Any:
+            array = context.make_array(kind)(context, builder, value)
+            offset = builder.mul(row, builder.extract_value(array.strides, 0))
+            address = builder.bitcast(builder.gep(array.data, [offset]), vector(8).as_pointer())
+            return builder.sext(builder.load(address, align=1), vector(16))
+
+        gaps = builder.sext(
+            builder.sub(load(a, *arguments[:2]), load(b, *arguments[2:])), vector(32)
+        )
+        sums = builder.mul(gaps, gaps)
+        for n in (16, 8, 4, 2, 1):  # neighbours first, which processors multiply and add at once
+            halves = (range(0, 32, 2), range(1, 32, 2)) if n == 16 else (range(n), range(n, 2 * n))
+            lanes = (ir.Constant(vector(32, n), list(half)) for half in halves)
+            sums = builder.add(*(builder.shuffle_vector(sums, sums, each) for each in lanes))
+        return builder.zext(builder.extract_element(sums, cgutils.int32_t(0)), ir.IntType(64))
+
+    return numba.int64(a, numba.int64, b, numba.int64), generate
+
+
+# And `distance_32(a, i, b, j)` is the squared distance between the first 32 values of rows a[i] and
+# b[j] of C-ordered int8 arrays. The compiler does not vectorise so short a loop by itself.
+distance_32 = cast(Callable[[Any, int, Any, int], int], _distance_32)

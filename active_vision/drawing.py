@@ -16,7 +16,7 @@ from active_vision import images
 from active_vision.cortex import Features
 from active_vision.geometry import Box
 from active_vision.images import Array
-from active_vision.recognition.result import Detection, Result
+from active_vision.results import Detection, Result
 
 Colour = tuple[int, int, int]  # blue, green, red
 GREEN, AMBER, BLUE, RED = (90, 220, 60), (0, 190, 255), (255, 190, 90), (110, 110, 255)
@@ -51,7 +51,7 @@ def verdict(image: Array, result: Result) -> Array:
 def detections(image: Array, found: Iterable[Detection]) -> Array:
     """Each object's box, with its label and confidence."""
     canvas = images.bgr(image).copy()
-    for label, confidence, box in found:
+    for label, confidence, box, _ in found:
         _caption(canvas, box, f"{label} {confidence:.0%}", GREEN)
     return canvas
 

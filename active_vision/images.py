@@ -57,14 +57,29 @@ def resized(image: Array, width: int, height: int) -> Array:
     halvings = (ratio > 1.5) + (ratio > 4)
     image = cv2.resize(image, (width << halvings, height << halvings))
     for _ in range(halvings):
-        image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        image = halved(image)
     return image
+
+
+def halved(image: Array) -> Array:
+    """The means of 2×2 pixels. An odd last row or column is dropped."""
+    height, width = image.shape[0] // 2, image.shape[1] // 2
+    even = image[: 2 * height, : 2 * width]
+    return cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def zoomed(image: Array, factor: float) -> Array:
+    return resized(image, *(max(round(side * factor), 1) for side in image.shape[1::-1]))
+
+
+def warped(image: Array, warp: Array, width: int, height: int) -> Array:
+    """A patch whose coordinates `warp` (2, 3) takes to the image's, sampled twice over."""
+    fine = warp @ np.array([[0.5, 0, 0.25], [0, 0.5, 0.25], [0, 0, 1]]) - [0, 0, 0.5]
+    flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (2 * width, 2 * height)
+    return halved(cv2.warpAffine(image, fine, size, None, flags, cv2.BORDER_REPLICATE))
 
 
 def capped(image: Array, longest_side: int) -> tuple[Array, float]:
     """The image, shrunk if a side is longer than this, and the factor that it shrank by."""
-    height, width = image.shape[:2]
-    factor = longest_side / max(height, width)
-    if factor >= 1:
-        return image, 1.0
-    return resized(image, max(round(width * factor), 1), max(round(height * factor), 1)), factor
+    factor = longest_side / max(image.shape[:2])
+    return (image, 1.0) if factor >= 1 else (zoomed(image, factor), factor)

@@ -4,10 +4,11 @@ import collections
 import random
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from tqdm import tqdm
 
 from active_vision import Recognizer, images
@@ -16,8 +17,9 @@ from active_vision.datasets.samples import Sample, Split
 from active_vision.datasets.splits import read_split
 from active_vision.geometry import Box
 from active_vision.images import Array
-from active_vision.profiles import PROFILES
-from active_vision.recognition.result import Result
+from active_vision.matching.confidence import fitted
+from active_vision.profiles import PROFILES, Profile
+from active_vision.results import Result
 from benchmarks.caching import CACHE, digest
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -64,7 +66,18 @@ class Bench:
         return file
 
     def eye(self, split: str, profile: str = "default", models: Sequence[Path] = ()) -> Recognizer:
-        return Recognizer(self.memory(split, profile), profile, models)
+        chosen = held_out(split) if profile == "default" else profile
+        return Recognizer(self.memory(split, profile), chosen, models)
+
+
+def held_out(split: str) -> Profile:
+    """The default profile, with a confidence that was fitted without this split's objects."""
+    source = "coil" if split == "scenes" else split.split("-")[0].rstrip("0123456789")
+    with np.load(ROOT / "benchmarks" / "held_out.npz") as file:
+        weights = {key.split("/")[1]: file[key] for key in file if key.startswith(f"{source}/")}
+    if not weights:  # the shipped ones never saw it
+        return PROFILES["default"]
+    return replace(PROFILES["default"], judge=lambda _, proposal: fitted(proposal, weights))
 
 
 def spread(samples: Sequence[Sample], count: int) -> list[Sample]:
@@ -81,6 +94,11 @@ def spread(samples: Sequence[Sample], count: int) -> list[Sample]:
 
 def read(path: Path) -> Array:
     return images.bgr(read_picture(path))
+
+
+def cropped(sample: Sample) -> Array:
+    image = read(sample.path)
+    return image[Box.checked(sample.box, image.shape).slices]
 
 
 def pictures(samples: Iterable[Sample]) -> list[Array]:

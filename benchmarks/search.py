@@ -1,6 +1,6 @@
 """Closed-loop search: how many fixations guidance saves over salience alone.
 
-    python benchmarks/search.py
+    python -m benchmarks.search
 
 The 20 objects of `scenes` are taught. Each seeded trial pastes new views of four of them and of two
 untaught ones on a panorama of photographs. A simulated head then looks for one, from a start where
@@ -27,6 +27,8 @@ from active_vision.ros.simulation import room
 sys.path.append(str(Path(__file__).parents[1] / "fitting"))
 import pictures
 import staging
+
+from benchmarks.bench import held_out
 
 MOST_FIXATIONS = 60
 PERIOD = 0.5  # seconds of simulated time for a fixation and its saccade
@@ -78,7 +80,7 @@ def search(eye: Recognizer, trial: Trial, *, guided: bool) -> Outcome:
     while gaze.fixations < MOST_FIXATIONS:
         view = room.viewpoint(*position)
         image = room.look(trial.panorama, view)
-        features = cortex.survey(image)
+        features = cortex.extract_features(image)
         if guided:
             *_, found = eye.explore(image, labels=[trial.label], features=features, confirm=False)
             gaze.weigh(view, found.hypotheses)
@@ -99,7 +101,7 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=0)
     arguments = parser.parse_args()
     outcomes: dict[bool, list[Outcome]] = {True: [], False: []}
-    with Recognizer() as eye:
+    with Recognizer(profile=held_out("scenes")) as eye:
         with (pictures.DATA / "scenes.tsv").open(newline="") as file:
             rows = [row for row in csv.reader(file, delimiter="\t") if row[0] == "train"]
         eye.learn_all((label, pictures.read(path), box) for _, label, path, *box in rows)

@@ -1,4 +1,4 @@
-"""The pictures that constants are fitted on: `train` rows only."""
+"""The pictures that constants are fitted on."""
 
 import csv
 import functools
@@ -15,6 +15,9 @@ def train(split):
     with (DATA / f"{split}.tsv").open(newline="") as file:
         rows = csv.DictReader(file, delimiter="\t")
         return [(row["label"], row["path"]) for row in rows if row["role"] == "train"]
+
+
+PHOTOGRAPHS = [path for _, path in train("caltech101-15") + train("grocery-5")]
 
 
 def held_back(split, taught):

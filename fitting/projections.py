@@ -4,7 +4,7 @@ import numpy as np
 import pictures
 
 from active_vision import constants
-from active_vision.cortex import descriptors, features, glance
+from active_vision.cortex import descriptors, foveal, outline
 from active_vision.cortex.colours import Colours
 from active_vision.cortex.region import WAVELENGTHS, Region
 
@@ -19,7 +19,7 @@ def components(rows, size, whitening, centred=True):
 
 def raw_descriptors(region):
     for wavelength in WAVELENGTHS:
-        points, cells = features.detect(region, wavelength)
+        points, cells = foveal.detect(region, wavelength)
         yield descriptors.describe(region, wavelength, cells, points)
 
 
@@ -36,7 +36,7 @@ def main():
         "shape": components(
             np.vstack([raw for region in regions[::3] for raw in raw_descriptors(region)]), 61, 0.25
         ),
-        "outline": components(np.vstack([glance.layout(region) for region in regions]), 64, 0.2),
+        "outline": components(np.vstack([outline.layout(region) for region in regions]), 64, 0.2),
         "colour": components(
             np.vstack([row for region in regions for row in histograms(region)]), 128, 0.15, False
         ),

@@ -6,18 +6,10 @@ simulated turn, at another size, roll and gain.
 """
 
 import functools
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 import pictures
-
-from active_vision.geometry import Box
-
-
-class Scene(NamedTuple):
-    image: np.ndarray
-    objects: list  # of (label, Box)
 
 
 def sides(rows):
@@ -30,7 +22,7 @@ def sides(rows):
 TAUGHT = sides(pictures.train("coil100-4"))
 HELD_BACK = sides(pictures.held_back("coil100-6", "coil100-4"))
 LABELS = sorted(TAUGHT)
-BACKGROUNDS = [path for _, path in pictures.train("caltech101-15") + pictures.train("grocery-5")]
+BACKGROUNDS = pictures.PHOTOGRAPHS
 
 
 @functools.cache
@@ -75,27 +67,3 @@ def paste(image, cut, centre, zoom=1.0, roll=0.0, gain=1.0):
     opacity = layer[..., 3] / np.float32(255)
     lit = cv2.convertScaleAbs(layer[..., :3], alpha=gain)
     return cv2.blendLinear(lit, image, opacity, 1 - opacity), np.uint8(opacity > 0.5)
-
-
-def lesson(cut, random):
-    """A 240x200 picture with the object near the centre, and its box."""
-    centre = random.uniform((70, 70), (170, 130))
-    image, mask = paste(background(random, (240, 200)), cut, centre)
-    return image, Box(*cv2.boundingRect(mask))
-
-
-def frame(labels, random, view=new_view):
-    """A 640x480 scene with a new view of each of these objects."""
-    image = background(random, (640, 480))
-    objects = []
-    for label in labels:
-        for _ in range(20):
-            zoom = random.uniform(0.7, 1.7)
-            centre = random.uniform(64 * zoom, np.subtract((640, 480), 64 * zoom))
-            room = Box.around(*centre, 110 * zoom, 110 * zoom)
-            if all(room.overlap(box) < 0.05 for _, box in objects):
-                pose = centre, zoom, random.uniform(-15, 15), random.uniform(0.6, 1.2)
-                image, mask = paste(image, view(label, random), *pose)
-                objects.append((label, Box(*cv2.boundingRect(mask))))
-                break
-    return Scene(image, objects)

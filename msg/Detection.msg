@@ -3,5 +3,6 @@
 string label
 float32 confidence                # 0 to 1
 sensor_msgs/RegionOfInterest box  # in the camera's own pixels
+int64 view                        # the id of the taught view that matched best
 bool has_position                 # false unless depth was measured there at the frame's time
 geometry_msgs/Point position      # of its visible surface: metres, in the frame's optical frame

@@ -11,4 +11,5 @@ sensor_msgs/Image salience  # 32FC1, covers the frame at a lower resolution
 
 float32[] points            # x, y of each keypoint, in pixels of `frame`
 float32[] wavelengths       # the scale of each keypoint, in pixels of `frame`
+float32[] angles            # the orientation of each keypoint, in radians from x toward y
 int8[] descriptors          # one row per keypoint, all of one length

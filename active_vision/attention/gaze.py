@@ -13,7 +13,7 @@ from active_vision.attention.leads import Leads
 from active_vision.attention.scanner import FAINTEST_SALIENCE, Scanner
 from active_vision.attention.viewpoint import Viewpoint, angle_between
 from active_vision.images import Array
-from active_vision.recognition.result import Detection, Hypothesis
+from active_vision.results import Detection, Hypothesis
 
 FIRST_YIELD, LEAST_YIELD = 0.3, 0.12  # what exploring is worth, on the scale of a lead's pull
 YIELD_HALF_LIFE = 10  # fixations: about one sweep of a head's range

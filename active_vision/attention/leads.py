@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from active_vision.attention.viewpoint import Viewpoint, angle_between
 from active_vision.images import Array
-from active_vision.recognition.result import Detection, Hypothesis
+from active_vision.results import Detection, Hypothesis
 
 PERSISTENCE = 0.5  # the share of a belief that outlasts one more view of its place
 FAINTEST = 0.02  # a weaker belief is dropped

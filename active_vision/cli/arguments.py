@@ -99,6 +99,7 @@ def parser() -> Parser:
     )
     _add_output(find, "--output", "active-vision-found.png", "the annotated picture")
     _add_budget(find)
+    _add_min_confidence(find)
 
     command("list", "show the classes and their numbers of views", module="listing")
 
@@ -123,7 +124,7 @@ def parser() -> Parser:
 
     evaluate = command(
         "evaluate",
-        "teach some pictures, and measure the accuracy on the others",
+        "teach some pictures, and measure naming and finding on the others",
         memory="test this memory, and teach nothing (default: a new one, in RAM)",
     )
     evaluate.add_argument(
@@ -136,6 +137,8 @@ def parser() -> Parser:
         help="to teach of each class of a folder (default: half)",
     )
     _add_limits(evaluate)
+    _add_min_confidence(evaluate)
+    _add_output(evaluate, "--mistakes", "active-vision-mistakes.png", "the PNG of find's mistakes")
     _add_output(evaluate, "--curve", "active-vision-accuracy.png", "the PNG of accuracy by time")
     _add_output(evaluate, "--confusion", "active-vision-confusion.png", "the PNG of confusions")
 
@@ -178,6 +181,15 @@ def _add_budget(command: Parser) -> None:
     )
 
 
+def _add_min_confidence(command: Parser) -> None:
+    command.add_argument(
+        "--min-confidence",
+        type=probability,
+        metavar="P",
+        help="that a detection needs; lower finds more, and more that is false (default: 0.6)",
+    )
+
+
 def _add_limits(command: Parser) -> None:
     _add_budget(command)
     command.add_argument(
@@ -192,6 +204,12 @@ def path(text: str) -> Path:
 def seconds(text: str) -> float:
     if not 0 < float(text) < math.inf:
         raise argparse.ArgumentTypeError(f"must be a positive number of seconds, not {text}")
+    return float(text)
+
+
+def probability(text: str) -> float:
+    if not 0 < float(text) <= 1:
+        raise argparse.ArgumentTypeError(f"must be above 0 and at most 1, not {text}")
     return float(text)
 
 

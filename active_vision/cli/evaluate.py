@@ -5,9 +5,12 @@ from __future__ import annotations
 import logging
 import statistics
 from argparse import Namespace
+from pathlib import Path
 
-from active_vision.cli import charts, memory, outputs
+from active_vision import Recognizer
+from active_vision.cli import charts, memory, mistakes, outputs
 from active_vision.cli.report import Report, progress, table
+from active_vision.datasets.detections import Tally, by_picture, recall_and_precision, tally
 from active_vision.datasets.evaluation import (
     Answer,
     accuracy,
@@ -18,7 +21,8 @@ from active_vision.datasets.evaluation import (
     teach,
 )
 from active_vision.datasets.folders import divided, read_folder
-from active_vision.datasets.samples import Split
+from active_vision.datasets.pictures import read_region
+from active_vision.datasets.samples import Sample, Split
 from active_vision.datasets.splits import read_split
 
 HARDEST_SHOWN = 5
@@ -27,15 +31,17 @@ log = logging.getLogger(__name__)
 
 
 def run(arguments: Namespace) -> Report:
-    outputs.check(arguments.curve, arguments.confusion)
+    outputs.check(arguments.curve, arguments.confusion, arguments.mistakes)
     train, listed = _split(arguments)
     test = [sample for sample in listed if sample.label]
     if not test:
         raise ValueError(f"{arguments.path} has no labelled test rows")
-    if len(test) < len(listed):
-        log.warning("left out %d test rows that have no label", len(listed) - len(test))
     eye = memory.open_existing(arguments) if arguments.memory else memory.in_ram(arguments)
     with eye:
+        eye.check_room(sample.label for sample in train)
+        boxed = eye.can_find and all(sample.box for sample in test)
+        if len(test) < len(listed) and not boxed:
+            log.warning("left out %d test rows that have no label", len(listed) - len(test))
         teach(eye, progress(train, "Learning"))
         if untaught := sorted({sample.label for sample in test} - set(eye.labels)):
             raise ValueError(f"{len(untaught)} tested classes are not taught, as {untaught[0]!r}")
@@ -43,6 +49,8 @@ def run(arguments: Namespace) -> Report:
             ask(eye, sample, arguments.time_budget, max_stages=arguments.max_stages)
             for sample in progress(test, "Testing")
         ]
+        pictures = progress(list(by_picture(listed).items()), "Finding") if boxed else []
+        tallies = [_searched(eye, *picture, arguments) for picture in pictures]
         taught = sum(eye.view_counts.values())
     data, text = _summary(answers, taught=taught)
     curve, counts = accuracy_by_stage(answers), confusions(answers)
@@ -52,13 +60,44 @@ def run(arguments: Namespace) -> Report:
         for (label, guess), count in counts.most_common()
         if guess != label
     ]
+    drawn = {
+        "curve": charts.accuracy_against_time(curve),
+        "confusion": charts.confusion_matrix(counts),
+    }
+    if tallies:
+        data["finding"], text = _finding(tallies, text)
+        drawn["mistakes"] = mistakes.sheet(tallies)
+    files = {name: getattr(arguments, name) for name in drawn}
     try:
-        outputs.save(charts.accuracy_against_time(curve), arguments.curve)
-        outputs.save(charts.confusion_matrix(counts), arguments.confusion)
+        for name, figure in drawn.items():
+            outputs.save(figure, files[name])
     except OSError as error:  # the figures are still worth having
         return Report(data, text, [str(error)])
-    data.update(curve=str(arguments.curve), confusion=str(arguments.confusion))
-    return Report(data, f"{text}\n\nWrote {arguments.curve} and {arguments.confusion}")
+    data.update({name: str(file) for name, file in files.items()})
+    return Report(data, f"{text}\n\nWrote {' and '.join(map(str, files.values()))}")
+
+
+def _searched(eye: Recognizer, path: Path, truth: list[Sample], arguments: Namespace) -> Tally:
+    image, _, reduction = read_region(path, None)
+    found = eye.find(image, arguments.time_budget, min_confidence=arguments.min_confidence)
+    return tally(path, [hit._replace(box=hit.box.scaled(reduction)) for hit in found], truth)
+
+
+def _finding(tallies: list[Tally], before: str) -> tuple[dict[str, object], str]:
+    recall, precision = recall_and_precision(tallies)
+    wrong = {
+        kind: [
+            {"path": str(each.path), "label": error.label, "box": error.box._asdict()}
+            for each in tallies
+            for error in getattr(each, kind)
+        ]
+        for kind in ("misses", "false_alarms")
+    }
+    text = (
+        f"{before}\n\nFinding: {recall:.1%} recall and {precision:.1%} precision in {len(tallies)} "
+        f"pictures, with {len(wrong['misses'])} missed and {len(wrong['false_alarms'])} false"
+    )
+    return {"recall": recall, "precision": precision, **wrong}, text
 
 
 def _split(arguments: Namespace) -> Split:

@@ -20,7 +20,8 @@ def run(arguments: Namespace) -> Report:
     with memory.open_existing(arguments) as eye:
         if not eye.labels:
             raise ValueError(memory.NOTHING_TAUGHT)
-        found = eye.find(image, arguments.time_budget, labels=arguments.labels)
+        least, labels = arguments.min_confidence, arguments.labels
+        found = eye.find(image, arguments.time_budget, labels=labels, min_confidence=least)
     try:
         Image.fromarray(drawing.detections(image, found)[..., ::-1]).save(output)
     except (OSError, ValueError, KeyError) as error:

@@ -14,7 +14,7 @@ from active_vision.datasets.samples import Sample
 from active_vision.datasets.splits import read_split
 from active_vision.geometry import Box
 from active_vision.memory import labels
-from active_vision.recognition.result import Lesson
+from active_vision.results import Lesson
 
 
 def run(arguments: Namespace) -> Report:

@@ -21,8 +21,8 @@ def check(*paths: Path) -> None:
             raise OSError(f"cannot write {path}: there is no folder {path.parent}")
         if path.exists() and not _is_signed(path):
             raise OSError(f"{path} is not a chart from an earlier run: move it, or name another")
-    if len({path.resolve() for path in paths}) < len(paths):
-        raise OSError(f"{paths[0]} is named twice: give each chart a file of its own")
+        if [other.resolve() for other in paths].count(path.resolve()) > 1:
+            raise OSError(f"{path} is named twice: give each chart a file of its own")
 
 
 def save(figure: Figure, path: Path) -> None:

@@ -1,5 +1,5 @@
 """From an image to keypoints and descriptors, after the primary visual cortex."""
 
-from active_vision.cortex.features import DESCRIPTOR_SIZE, Features, survey
+from active_vision.cortex.features import Features, extract_features
 
-__all__ = ["DESCRIPTOR_SIZE", "Features", "survey"]
+__all__ = ["Features", "extract_features"]

@@ -1,113 +1,85 @@
-"""Keypoints with their descriptors, one scale at a time."""
+"""The keypoints and local descriptors of a whole frame."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from active_vision import images
-from active_vision.cortex import cells, descriptors, keypoints
-from active_vision.cortex.projection import UNIT, project
-from active_vision.cortex.region import WAVELENGTHS, Region
+from active_vision.cortex import local
 from active_vision.images import Array
 
-DESCRIPTOR_SIZE = 64
-POSITION_WEIGHTS = np.array([0.8, 1.3])  # across and down: objects mostly turn about the vertical
-SCALE_WEIGHT = 0.2  # the distance between octaves
-COLOUR_WEIGHT = 1.5
-SURVEY_SIDE = 640  # the longest side of a frame that is surveyed
-_QUADRANTS = np.array([[-1, -1], [1, -1], [-1, 1], [1, 1]], np.float32) / 2
+LEAST_SIDE, LONGEST_SIDE = 400, 640  # pixels: a frame's longer side is brought within these
+OCTAVES = 3
+NARROWEST = 16  # pixels, of an image that can have keypoints
 
 
 @dataclass(frozen=True)
 class Features:
-    """The keypoints of a whole frame. Positions and wavelengths are in its pixels."""
+    """Keypoints with their descriptors. Positions and wavelengths are in pixels of the frame."""
 
     points: Array  # float32 (n, 2): x, y
-    wavelengths: Array  # float32 (n,)
-    descriptors: Array  # int8 (n, DESCRIPTOR_SIZE): shape, then colour
+    wavelengths: Array  # float32 (n,): the spacing of a descriptor's samples
+    angles: Array  # float32 (n,): radians from x toward y
+    descriptors: Array  # int8 (n, local.SIZE)
 
     def __post_init__(self) -> None:
-        count = len(self.wavelengths)
-        shapes = self.points.shape, self.wavelengths.shape, self.descriptors.shape
-        if shapes != ((count, 2), (count,), (count, DESCRIPTOR_SIZE)):
-            raise ValueError(f"points, wavelengths and descriptors do not agree: {shapes}")
-        sizes = self.wavelengths
-        if not (np.all(np.abs(self.points) < 1e5) and np.all((sizes >= 1) & (sizes < 1e5))):
-            raise ValueError("keypoints must have finite positions and positive wavelengths")
+        count, sizes = len(self.wavelengths), self.wavelengths
+        shapes = self.points.shape, sizes.shape, self.angles.shape, self.descriptors.shape
+        if shapes != ((count, 2), (count,), (count,), (count, local.SIZE)):
+            raise ValueError(f"points, wavelengths, angles and descriptors do not agree: {shapes}")
+        finite = np.all(np.abs(self.points) < 1e5) and np.all(np.abs(self.angles) < 1e5)
+        if not (finite and np.all((sizes > 0.01) & (sizes < 1e5))):
+            raise ValueError("keypoints must have finite poses and positive wavelengths")
+
+    def __len__(self) -> int:
+        return len(self.wavelengths)
+
+    def __getitem__(self, chosen: Array | slice) -> Features:
+        return Features(*(column[chosen] for column in vars(self).values()))
 
     @classmethod
     def joined(cls, parts: Sequence[Features]) -> Features:
-        return cls(
-            np.concatenate([np.empty((0, 2), np.float32), *(part.points for part in parts)]),
-            np.concatenate([np.empty(0, np.float32), *(part.wavelengths for part in parts)]),
-            np.concatenate(
-                [np.empty((0, DESCRIPTOR_SIZE), np.int8), *(part.descriptors for part in parts)]
-            ),
-        )
+        columns = zip(*(vars(part).values() for part in (NO_FEATURES, *parts)), strict=True)
+        return cls(*map(np.concatenate, columns))
 
-    def scaled(self, factor: float) -> Features:
-        """The same keypoints in an image that was resized by `factor`."""
-        return Features(self.points * factor, self.wavelengths * factor, self.descriptors)
+    def scaled(self, factor: float, origin: Sequence[float] = (0, 0)) -> Features:
+        """The same keypoints, once their image is resized by `factor` and put at `origin`."""
+        points = self.points * float(factor) + np.array(origin, np.float32)
+        return replace(self, points=points, wavelengths=self.wavelengths * float(factor))
 
 
-def detect(region: Region, wavelength: float) -> tuple[Array, Array]:
-    """Keypoints (n, 2), as shares of the width and height, and the complex cells they are in."""
-    size = region.cells(wavelength / cells.CELLS_PER_WAVELENGTH)
-    responses = cells.respond(region.grey(*size))
-    found = keypoints.peaks(keypoints.keypoint_map(responses), keypoints.FLOOR)
-    return (found[:, :2] + 0.5) / np.array(size, np.float32), responses
+NO_FEATURES = Features(
+    np.empty((0, 2), "f"), np.empty(0, "f"), np.empty(0, "f"), np.empty((0, local.SIZE), np.int8)
+)
 
 
-def foveal(region: Region, wavelength: float) -> Array:
-    """One scale of a region to classify: int8 (n, 64) of shape, then x, y and scale."""
-    points, responses = detect(region, wavelength)
-    rows = np.empty((len(points), DESCRIPTOR_SIZE), np.int8)
-    raw = descriptors.describe(region, wavelength, responses, points)
-    rows[:, :-3] = project(raw, "shape", DESCRIPTOR_SIZE - 3)
-    rows[:, -3:-1] = (points - 0.5) * (POSITION_WEIGHTS * UNIT)
-    rows[:, -1] = np.log2(wavelength / 32) * SCALE_WEIGHT * UNIT
-    return rows
+def one_scale(image: Array, runner_up: float = 1.0) -> Features:
+    """The features of an image at its own resolution. `runner_up` is as for `local.sample`."""
+    if min(image.shape[:2]) < NARROWEST:
+        return NO_FEATURES
+    image = images.bgr(image)
+    steered, raw = local.sample(image, local.detect(image), runner_up)
+    wavelengths = np.full(len(raw), local.SPACING, np.float32)
+    return Features(steered[:, :2].copy(), wavelengths, steered[:, 2].copy(), local.embed(raw))
 
 
-def positions(rows: Array) -> Array:
-    """Where `foveal` descriptors were taken: (n, 2), as shares of the width and height."""
-    return np.asarray(rows[:, -3:-1] / (POSITION_WEIGHTS * UNIT) + 0.5)
+def octaves(image: Array, longest_side: float) -> Iterator[Features]:
+    """The features of an image that is brought to this size, an octave at a time, coarse first."""
+    zoom = longest_side / max(image.shape[:2])
+    pyramid = [images.zoomed(image, zoom)]
+    while len(pyramid) < OCTAVES and min(pyramid[-1].shape[:2]) >= 2 * NARROWEST:
+        pyramid.append(images.halved(pyramid[-1]))
+    for octave, level in reversed(list(enumerate(pyramid))):
+        yield one_scale(level).scaled(2**octave / zoom)
 
 
-def peripheral(region: Region, wavelength: float) -> Features:
-    """One scale of a whole frame. Descriptors leave out position and scale, and add colour."""
-    points, responses = detect(region, wavelength)
-    colours = _colours(region, wavelength, points)
-    raw = descriptors.describe(region, wavelength, responses, points)
-    shapes = project(raw, "shape", DESCRIPTOR_SIZE - colours.shape[1])
-    return Features(
-        points * np.array([region.width, region.height], np.float32),
-        np.full(len(points), wavelength, np.float32),
-        np.hstack([shapes, colours]),
-    )
+def working_side(image: Array) -> int:
+    return int(np.clip(max(image.shape[:2]), LEAST_SIDE, LONGEST_SIDE))
 
 
-def survey(image: Array, wavelengths: tuple[float, ...] = WAVELENGTHS) -> Features:
-    """Every scale of a whole frame, at its own size."""
-    region = Region(image, image.shape[1], image.shape[0])
-    return Features.joined([peripheral(region, wavelength) for wavelength in wavelengths])
-
-
-def _colours(region: Region, wavelength: float, points: Array) -> Array:
-    """Red-green and yellow-blue in the four quadrants around each point: int8 (n, 8)."""
-    if not len(points):
-        return np.empty((0, 8), np.int8)
-    size = region.cells(wavelength / 2)
-    pooled = images.bgr(images.resized(region.thumbnail, *size))
-    at = (points * np.array(size, np.float32) - 0.5)[:, None] + 2 * _QUADRANTS
-    samples = cv2.remap(
-        pooled, at[..., 0], at[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
-    )
-    blue, green, red = samples.astype(np.float32).transpose(2, 0, 1)
-    opponents = np.hstack([red - green, (red + green) / 2 - blue])
-    brightness = np.tile(red + green + blue + 60, 2)
-    return np.clip(opponents / brightness * (COLOUR_WEIGHT * UNIT), -UNIT, UNIT).astype(np.int8)
+def extract_features(image: Array) -> Features:
+    """Every octave of a whole frame."""
+    return Features.joined(list(octaves(image, working_side(image))))

@@ -89,13 +89,14 @@ def peaks(response: Array, floor: float) -> Array:
             before = max(above[x - 1], above[x], above[x + 1], row[x - 1])
             after = max(below[x - 1], below[x], below[x + 1], row[x + 1])
             if value > before and value >= after:
-                found[count, 0] = x + _vertex(row[x - 1], value, row[x + 1])
-                found[count, 1] = y + _vertex(above[x], value, below[x])
+                found[count, 0] = x + vertex(row[x - 1], value, row[x + 1])
+                found[count, 1] = y + vertex(above[x], value, below[x])
                 found[count, 2] = value
                 count += 1
     return found[:count]
 
 
 @compiled
-def _vertex(before: float, peak: float, after: float) -> float:
-    return 0.5 * (after - before) / ((peak - before) + (peak - after))
+def vertex(before: float, peak: float, after: float) -> float:
+    """Where the parabola through three samples peaks, from -0.5 to 0.5."""
+    return 0.5 * (after - before) / max(2 * peak - before - after, abs(after - before), 1e-12)

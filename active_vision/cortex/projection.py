@@ -17,11 +17,11 @@ UNIT = 127  # the length of a projected vector
 def project(raw: Array, name: str, size: int | None = None) -> Array:
     """Unit vectors (n, size) as int8, from float32 rows, by the first columns of a projection."""
     arrays = constants.load("projections")
-    return _normalised(raw @ arrays[name], arrays[f"{name}_origin"][:size])
+    return normalised(raw @ arrays[name], arrays[f"{name}_origin"][:size])
 
 
 @compiled
-def _normalised(projected: Array, origin: Array) -> Array:
+def normalised(projected: Array, origin: Array) -> Array:
     out = np.empty((len(projected), len(origin)), np.int8)
     for i in range(len(out)):
         row, squares = projected[i], np.float32(1e-12)

@@ -12,7 +12,7 @@ from active_vision.datasets.pictures import read_region
 from active_vision.datasets.samples import Sample
 from active_vision.geometry import Box
 from active_vision.images import Array
-from active_vision.recognition.result import Lesson, Result
+from active_vision.results import Lesson, Result
 
 if TYPE_CHECKING:
     from active_vision import Recognizer

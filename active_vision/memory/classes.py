@@ -3,25 +3,39 @@
 from __future__ import annotations
 
 import bisect
-import math
-import statistics
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from active_vision.cortex.colours import LIGHTS
+from active_vision.geometry import Box
 from active_vision.images import Array
-from active_vision.memory.index import SignatureIndex, spread, with_mean
+from active_vision.memory import inverted
+from active_vision.memory.index import SignatureIndex, gaps, with_mean
 from active_vision.memory.labels import known
 from active_vision.memory.ranges import Ranges
 from active_vision.memory.tree import KDTree
 from active_vision.memory.view import Description
 
 SIGNATURES = ("colour", "outline", "network")  # how the names of such tables begin
-UNRELATED = 1.4  # the usual squared distance between the colours of two classes
-USUAL_CONSISTENCY = 1.8  # that of particular objects: the prior, until a class has two views
-PRIOR_CLASSES = 4  # how many classes that prior counts for
+USUAL_SPREAD = 0.23  # of the colours of a particular object: the prior, which counts as one view
+MOST_INDEXED = 8000  # rows of a class; past that its views overlap, and a sample serves
+
+
+class ViewModel(NamedTuple):
+    """What verification needs of one view. Places are in its unit frame."""
+
+    template: Array
+    hull: Array  # (n, 2): the object's outline
+    region: Array  # (2, 2): the top-left corner and the sides of what was taught
+    cover: Array  # uint8: how much of each part of that region is the object
+
+    def box(self, warp: Array) -> Box:
+        """Around the object, in the image that `warp` (2, 3) takes the unit frame to."""
+        return Box(*cv2.boundingRect(cv2.transform(self.hull[None], warp).astype(np.float32)))
 
 
 class ClassModel:
@@ -36,20 +50,22 @@ class ClassModel:
             for name, table in tables.items()
             if name.startswith(SIGNATURES)
         }
-        if "parts" in tables:  # the profile glances, and finds
+        colours = np.array([view["colour"][0] for view in views if len(view.get("colour", ()))])
+        spreads = [USUAL_SPREAD, *(gaps(colours) if len(colours) > 1 else ())]
+        self.spread = float(
+            np.exp(np.log(spreads).mean())
+        )  # from a view's colours to the nearest's
+        self.rows = np.empty((0, inverted.VIEW + 1), np.int8)
+        self.words = np.empty(0, np.int16)
+        self.boxed = bool(np.any(tables.get("boxed")))  # some view was cut from its background
+        if "local" in tables:  # the profile finds
             self.ranges = Ranges(tables["tones"], tables["palette"])
-            self.parts = KDTree(tables["parts"])
-            owners = np.repeat(np.arange(len(views)), [len(view["parts"]) for view in views])
-            bearings = np.column_stack([tables["bearings"], owners]).astype(np.float32)
-            self.bearings = bearings[self.parts.order]  # with the view's place as a fifth column
-            self.templates = [view["template"].copy() for view in views]
-            self.colours = SignatureIndex([self.signatures["colour"]])
-            self.boxed = bool(tables["boxed"].any())  # some view was cut from its background
-        colours = [view["colour"][0] for view in views if len(view.get("colour", ()))]
-        # How much nearer in colour its views are to each other than to other classes, in logs.
-        self.consistency = (
-            math.log(UNRELATED / spread(np.array(colours))) if len(colours) > 1 else None
-        )
+            self.views = [ViewModel(*(view[name] for name in ViewModel._fields)) for view in views]
+            rows = tables["local"]
+            places = np.repeat(np.arange(len(views)), [len(view["local"]) for view in views])
+            rows[:, inverted.VIEW] |= places.astype(np.int8)  # which leaves SURROUNDINGS as it is
+            kept = np.linspace(0, len(rows) - 1, min(len(rows), MOST_INDEXED)).astype(int)
+            self.rows, self.words = rows[kept], tables["words"][kept, 0]
 
 
 class Classes:
@@ -60,14 +76,12 @@ class Classes:
         self.labels = sorted(self.by_label)
         self.models = [self.by_label[label] for label in self.labels]
         self.sizes = np.array([len(model.tree.points) for model in self.models])
+        self.spreads = np.array([model.spread for model in self.models])
         self.indices = {
             name: SignatureIndex([model.signatures[name] for model in self.models])
             for name in (self.models[0].signatures if self.models else ())
         }
-        measured = [model.consistency for model in self.models if model.consistency is not None]
-        self.consistency = statistics.fmean(measured + [USUAL_CONSISTENCY] * PRIOR_CLASSES)
-        # From 0 for a memory of categories, such as chairs, to 1 for one of particular objects.
-        self.particularity = float(np.interp(self.consistency, (1.0, 1.5), (0, 1)))
+        self.inverted = inverted.InvertedIndex([(each.rows, each.words) for each in self.models])
 
     def __len__(self) -> int:
         return len(self.models)

@@ -57,11 +57,6 @@ def with_mean(rows: Array, group: int) -> Array:
     return np.concatenate([rows, np.rint(mean).astype(np.int8)])
 
 
-def spread(signatures: Array) -> float:
-    """The typical squared distance from one of these signatures (n, d) to the nearest other."""
-    return float(np.exp(np.log(gaps(signatures)).mean()))
-
-
 def gaps(signatures: Array) -> Array:
     """The squared distance (n,) from each signature to the nearest other."""
     unit = signatures.astype(np.float32) / UNIT

@@ -39,8 +39,8 @@ class Ranges:
             for kind, bounds in self._kinds.items()
         }
 
-    def measures(self, seen: Colours) -> tuple[str, list[float]]:
-        """Whether "colour" or "grey" can be compared, and the logs of four squared distances.
+    def measures(self, seen: Colours) -> list[float]:
+        """The logs of four squared distances, in colours if both have them, and else in tones.
 
         They are how far the view is outside the ranges, its excess and its shortfall under the
         light that suits it best, and the breadth of the ranges. Background only adds to the excess.
@@ -49,7 +49,7 @@ class Ranges:
         histogram = seen.histogram if kind == "colour" else seen.tones
         lights = (outside(self._kinds[kind], histogram[0]) + NOISE).tolist()
         distances = sum(lights[0]), *min(lights, key=sum)
-        return kind, [*map(math.log, distances), self._breadths[kind]]
+        return [*map(math.log, distances), self._breadths[kind]]
 
 
 def _bounds(histograms: Array, lights: int) -> Array:

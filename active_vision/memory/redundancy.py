@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from active_vision.cortex import glance
+from active_vision.cortex import outline
 from active_vision.cortex.colours import Colours
 from active_vision.cortex.region import Region
 from active_vision.images import Array
@@ -31,5 +31,5 @@ def redundant(views: Iterable[tuple[int, View]]) -> Iterator[int]:
 def likeness(picture: Array) -> Array:
     """One signature of outline and colour, whatever the profile. `index.gaps` compares them."""
     region = Region(picture)
-    both = np.concatenate([glance.outline(region)[0], Colours.of(region).signature])
+    both = np.concatenate([outline.signature(region)[0], Colours.of(region).signature])
     return np.asarray(both / np.sqrt(2))

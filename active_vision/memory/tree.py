@@ -14,17 +14,16 @@ FAR = 2**30  # the squared distance to nothing
 class KDTree:
     """A balanced tree in flat arrays: node i has children 2i + 1 and 2i + 2.
 
-    `points` (n, d) are the int8 rows in the order of the leaves, and `order` says which of the
-    given rows each one was.
+    `points` (n, d) are the int8 rows in the order of the leaves.
     """
 
     def __init__(self, points: Array) -> None:
         leaves = 1 << (max(len(points) - 1, 0) // LEAF_SIZE).bit_length()
-        self.order, self._axes, self._cuts = _build(points, leaves)
-        self.points = points[self.order]
+        order, self._axes, self._cuts = _build(points, leaves)
+        self.points = points[order]
 
-    def nearest(self, queries: Array, leaves: int) -> tuple[Array, Array]:
-        """Squared distances (m,) and rows of `points` (m,) of the queries' nearest neighbours.
+    def nearest(self, queries: Array, leaves: int) -> Array:
+        """The squared distances (m,) to the queries' nearest neighbours.
 
         Only the `leaves` most promising leaves are searched, which bounds the time.
         """
@@ -79,27 +78,23 @@ def _widest_axis(points: Array, rows: Array) -> int:
 
 
 @compiled
-def _search(
-    points: Array, axes: Array, cuts: Array, queries: Array, budget: int
-) -> tuple[Array, Array]:
+def _search(points: Array, axes: Array, cuts: Array, queries: Array, budget: int) -> Array:
     leaves = len(axes) + 1
     depth, budget = int(np.log2(leaves) + 0.5), min(budget, leaves)
     visits = _promising_leaves(axes, cuts, queries, depth, budget)
     starts, stops = visits * len(points) >> depth, (visits + 1) * len(points) >> depth
-    distances, rows = np.empty(len(queries), np.int32), np.empty(len(queries), np.int32)
+    distances = np.empty(len(queries), np.int32)
     for q in range(len(queries)):
-        query, best, best_row = queries[q], FAR, 0
+        query, best = queries[q], FAR
         for visit in range(q * budget, (q + 1) * budget):
             # A large memory is far bigger than the processor's caches, so ask for leaves early.
             ahead = min(visit + 3, len(visits) - 1)
             for row in range(starts[ahead], stops[ahead]):
                 prefetch(points, row * points.strides[0])
             for row in range(starts[visit], stops[visit]):
-                distance = squared_distance(points[row], query)
-                if distance < best:
-                    best, best_row = distance, row
-        distances[q], rows[q] = best, best_row
-    return distances, rows
+                best = min(best, squared_distance(points[row], query))
+        distances[q] = best
+    return distances
 
 
 @compiled

@@ -1,1 +1,1 @@
-"""Optional frozen networks: stages after the cortical ones, as inferotemporal cortex follows V1."""
+"""Optional frozen networks, whose embeddings of a whole region are the last stages."""

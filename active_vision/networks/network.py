@@ -32,7 +32,9 @@ class Network:
         if not file.is_file():
             raise OSError(f"there is no model file {file}: {REMEDY}")
         if not importlib.util.find_spec("onnxruntime"):
-            raise OSError(f"the model {file} needs ONNX Runtime: pip install onnxruntime")
+            raise OSError(
+                f"the model {file} needs ONNX Runtime: docs/platforms.md says how to install it"
+            )
         import onnxruntime
 
         options = onnxruntime.SessionOptions()

@@ -1,19 +1,32 @@
 """The best that we have."""
 
-from active_vision.cortex import features
-from active_vision.cortex.region import FINEST, WAVELENGTHS
-from active_vision.profiles.profile import Profile
-from active_vision.recognition import verdict, votes
+from active_vision import stages
+from active_vision.cortex import foveal, local
+from active_vision.cortex.region import FINEST, FOVEA, WAVELENGTHS
+from active_vision.matching import confidence, nbnn
+from active_vision.matching.evidence import Rule
+from active_vision.pipeline import Refinement, Thresholds
+from active_vision.profiles.profile import Profile, ladder
+from active_vision.teaching.description import describe_object
 
-LADDER = (*WAVELENGTHS, FINEST)
+SHORTLIST = Refinement(float(FOVEA), stages.shortlist)
+TREES = ladder((*WAVELENGTHS, FINEST))
+VOTE, PROPOSE, VERIFY, SETTLE = (
+    Refinement(float(local.SPACING), each)
+    for each in (stages.vote, stages.propose, stages.verify, stages.settle)
+)
+SEARCH = VOTE._replace(reserve=stages.ONE_LOOK), PROPOSE, VERIFY
+SCAN = Refinement(local.SPACING / 2, stages.scan)
 
 DEFAULT = Profile(
     name="default",
-    glances=True,
-    wavelengths=LADDER,
-    look=lambda region: (features.foveal(region, wavelength) for wavelength in LADDER),
-    leaves=4,
-    vote=votes.local_vote,
-    keep=votes.within_margin,
-    judge=verdict.open_set,
+    look=lambda region: (foveal.describe(region, stage.scale) for stage in TREES),
+    rule=Rule(leaves=4, vote=nbnn.local_vote, keep=nbnn.within_margin),
+    classify=(SHORTLIST, *TREES, VOTE, SETTLE),
+    anywhere=(SHORTLIST, TREES[0], *SEARCH, *TREES[1:], SCAN),
+    find=(*SEARCH, SCAN),
+    judge=lambda _, proposal: confidence.fitted(proposal),
+    thresholds=Thresholds(final=0.6, early=0.85, settled=0.98),
+    tables=describe_object,
+    constants=("projections", "embedding", "vocabulary", "figure"),
 )

@@ -14,9 +14,10 @@ from active_vision.attention.saliency import salience
 from active_vision.cortex.projection import UNIT
 from active_vision.cortex.region import Region
 from active_vision.images import Array
+from active_vision.matching.evidence import Rule
 from active_vision.memory.view import LONGEST_SIDE
-from active_vision.profiles.profile import Profile
-from active_vision.recognition import verdict
+from active_vision.pipeline import Thresholds
+from active_vision.profiles.profile import Profile, ladder, posterior
 
 SCANNING = ScannerSettings(temperature=0.02, inhibition_radius=0.12)
 MOST_FIXATIONS = 200  # the scanner remembers few more
@@ -73,14 +74,12 @@ def nimbler(sampler: str = "tuned", fixations: int = 10) -> Profile:
 
     return Profile(
         name=eye.profile,
-        glances=False,
-        wavelengths=(retina.WAVELENGTH,) * fixations,
         look=look,
-        leaves=LEAVES,
-        vote=log_density,
-        keep=lambda evidence: evidence.left,
-        judge=verdict.closed_set,
-        revision=repr((eye.revision, SCANNING.temperature, SCANNING.inhibition_radius)),
+        rule=Rule(LEAVES, log_density, lambda evidence: evidence.left),
+        classify=ladder((retina.WAVELENGTH,) * fixations),
+        judge=posterior,
+        thresholds=Thresholds(final=0, early=0.999, settled=0.999, stages=3),
+        revision=repr((eye.revision, fixations, SCANNING.temperature, SCANNING.inhibition_radius)),
         from_retina=eye.descriptors if sampler == "tuned" else None,
     )
 

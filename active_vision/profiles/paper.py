@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
+
 import cv2
 import numpy as np
 
-from active_vision.cortex import features
+from active_vision.cortex import foveal
 from active_vision.cortex.region import FOVEA, WAVELENGTHS, Region
 from active_vision.images import Array
-from active_vision.profiles.profile import Profile
-from active_vision.recognition.evidence import Evidence
-from active_vision.recognition.result import Status
+from active_vision.matching.evidence import Evidence, Rule
+from active_vision.pipeline import Thresholds
+from active_vision.profiles.profile import Profile, ladder, posterior
 
 WIDTH = 2  # of a descriptor, in wavelengths
 POSITION_WEIGHT = 3  # for a pixel of the fovea, beside SIFT as OpenCV gives it, 512 long
@@ -36,7 +38,7 @@ def sift(region: Region, points: Array, width: float) -> Array:
 
 def describe(region: Region, wavelength: float) -> Array:
     """One scale of a region: int8 (n, 130) of SIFT, then x and y from the centre."""
-    points, _ = features.detect(region, wavelength)
+    points, _ = foveal.detect(region, wavelength)
     shapes = sift(region, points, WIDTH * wavelength)
     places = POSITION_WEIGHT * FOVEA * (points - 0.5)
     return np.rint(np.hstack([shapes, places]) / STEP).astype(np.int8)
@@ -58,20 +60,12 @@ def within_twice_the_best(evidence: Evidence) -> int:
     )
 
 
-def nearest_at_the_end(evidence: Evidence, last: bool) -> tuple[Status, float]:
-    """Name the nearest class after the finest scale, and no sooner."""
-    share = float(evidence.shares(evidence.left)[0])
-    return Status.RECOGNIZED if last else Status.UNDECIDED, share
-
-
 PAPER = Profile(
     name="paper",
-    glances=False,
-    wavelengths=WAVELENGTHS,
     look=lambda region: (describe(region, wavelength) for wavelength in WAVELENGTHS),
-    leaves=LEAVES,
-    vote=summed_distance,
-    keep=within_twice_the_best,
-    judge=nearest_at_the_end,
-    revision=repr((WIDTH, POSITION_WEIGHT, STEP, SIFT_SIZE)),
+    rule=Rule(LEAVES, summed_distance, within_twice_the_best),
+    classify=ladder(WAVELENGTHS),
+    judge=posterior,
+    thresholds=Thresholds(final=0, early=math.inf, settled=math.inf),  # the nearest, at the end
+    revision=repr((WAVELENGTHS, WIDTH, POSITION_WEIGHT, STEP, SIFT_SIZE)),
 )

@@ -3,65 +3,71 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from active_vision import constants
-from active_vision.cortex.region import FOVEA, Region
+from active_vision import constants, stages
+from active_vision.cortex.region import Region
+from active_vision.geometry import Box
 from active_vision.images import Array
+from active_vision.matching.confidence import Proposal
+from active_vision.matching.evidence import Rule
+from active_vision.matching.query import Query
+from active_vision.memory.classes import Classes
 from active_vision.memory.view import Description, View
-from active_vision.profiles.description import describe_object
-from active_vision.recognition.evidence import Evidence
-from active_vision.recognition.result import Status
+from active_vision.pipeline import Refinement, Thresholds
 
 # Raise this with any change to what a description holds, and memories derive theirs again.
-DESCRIPTION_VERSION = 3
+DESCRIPTION_VERSION = 4
 
 
 @dataclass(frozen=True, kw_only=True)
 class Profile:
-    """How a region is described, and how descriptions become an answer."""
+    """How a view is described, and the stages that turn descriptions into an answer."""
 
     name: str
-    glances: bool  # whether colour and outline come first, to shortlist
-    wavelengths: tuple[float, ...]  # one for each batch that `look` gives
     look: Callable[[Region], Iterator[Array]]  # batches of int8 descriptors, made when asked for
-    leaves: int  # of a tree, searched for each descriptor
-    vote: Callable[[Array, Array], Array]  # (distances, class sizes) -> scores to add, from 0 up
-    keep: Callable[[Evidence], int]  # how many of the leading classes stay
-    judge: Callable[[Evidence, bool], tuple[Status, float]]  # (evidence, last stage?) -> verdict
-    revision: str = ""  # any other setting that its descriptors depend on
+    rule: Rule
+    classify: tuple[Refinement, ...]  # for a region that an object fills
+    anywhere: tuple[Refinement, ...] = ()  # for the best object in a frame
+    find: tuple[Refinement, ...] = ()  # for all of them; the first two give hypotheses
+    judge: Callable[[Query, Proposal], float]
+    thresholds: Thresholds
+    # What is kept of a view, given its picture, box, region and all that `look` gives.
+    tables: Callable[[Array, Box, Region, Array], Description] = lambda *seen: {
+        "descriptors": seen[3]
+    }
+    constants: tuple[str, ...] = ()  # the shipped arrays that descriptions depend on
+    revision: str = ""  # and any setting that they do
     from_retina: Callable[[Array], Array] | None = None  # the retina's samples -> descriptors
-
-    @cached_property
-    def scales(self) -> tuple[float, ...]:
-        """The scale of each stage. A glance takes in the whole fovea."""
-        return (float(FOVEA),) * self.glances + self.wavelengths
 
     @cached_property
     def fingerprint(self) -> str:
         """Differs between any two settings whose descriptors must not be compared."""
-        projections = constants.checksum("projections")
-        settings = DESCRIPTION_VERSION, self.revision, self.wavelengths, projections
+        settings = DESCRIPTION_VERSION, self.revision, *map(constants.checksum, self.constants)
         return f"{self.name}-{zlib.crc32(repr(settings).encode()):08x}"
 
     def describe(self, view: View) -> Description:
         """What the memory keeps of a view."""
         image = view.decoded()
         region = Region(image[view.box.slices])
-        descriptors = np.concatenate(list(self.look(region)))
-        if not self.glances:
-            return {"descriptors": descriptors}
-        return describe_object(image, view.box, region, descriptors)
+        return self.tables(image, view.box, region, np.concatenate(list(self.look(region))))
 
-    def gather(self, region: Region, evidence: Evidence) -> Iterator[None]:
-        """Add to the evidence, pausing after each stage."""
-        if self.glances:
-            evidence.glance_at(region)
-            yield
-        for descriptors in self.look(region):
-            evidence.match(descriptors)
-            yield
+    def query(self, image: Array, box: Box, classes: Classes, allowed: Array, **rest: Any) -> Query:
+        region = Region(image[box.slices])
+        batches = self.look(region)
+        return Query(image, box, region, batches, classes, allowed, self.rule, self.judge, **rest)
+
+
+def ladder(wavelengths: Iterable[float]) -> tuple[Refinement, ...]:
+    """A stage for each batch that `look` gives."""
+    return tuple(Refinement(wavelength, stages.nbnn) for wavelength in wavelengths)
+
+
+def posterior(query: Query, _: Proposal) -> float:
+    """The papers' confidence: the leader's share of the evidence, if the object was taught."""
+    return float(1 / query.evidence.odds(query.evidence.left).sum())

@@ -10,7 +10,6 @@ from std_srvs.srv import Trigger
 from active_vision import Recognizer, srv
 from active_vision.memory import default_path
 from active_vision.memory.memory import damage_report
-from active_vision.recognition.warming import warm_up_teaching
 from active_vision.ros.classifier.classifying import Classifying
 from active_vision.ros.classifier.editing import Editing
 from active_vision.ros.classifier.feed import Feed
@@ -25,6 +24,7 @@ from active_vision.ros.classifier.teaching import Teaching
 from active_vision.ros.classifier.writer import Writer
 from active_vision.ros.health import Report
 from active_vision.ros.node import VisionNode, run
+from active_vision.warming import warm_up_teaching
 
 
 class ClassifierNode(VisionNode[ClassifierSettings]):

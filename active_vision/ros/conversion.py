@@ -6,7 +6,7 @@ from sensor_msgs.msg import RegionOfInterest
 
 from active_vision import msg
 from active_vision.geometry import Box
-from active_vision.recognition.result import Detection, Hypothesis, Result
+from active_vision.results import Detection, Hypothesis, Result
 from active_vision.ros.frames import View
 
 
@@ -26,17 +26,14 @@ def as_roi(box: Box) -> RegionOfInterest:
     return RegionOfInterest(x_offset=x, y_offset=y, width=width, height=height)
 
 
-def to_classification(result: Result, view: View, ranking_size: int) -> msg.Classification:
+def to_classification(result: Result, view: View) -> msg.Classification:
     return msg.Classification(
         header=view.header,
         status=getattr(msg.Classification, result.status.name),
         label=result.label or "",
         confidence=float(result.confidence),
         box=to_roi(result.box, view),
-        ranking=[
-            msg.Candidate(label=label, score=float(score))
-            for label, score in result.ranking[:ranking_size]
-        ],
+        ranking=[msg.Candidate(label=label, score=float(score)) for label, score in result.ranking],
         stages=[
             msg.Stage(
                 scale=float(stage.scale),
@@ -52,8 +49,10 @@ def to_classification(result: Result, view: View, ranking_size: int) -> msg.Clas
 
 
 def to_detection(detection: Detection, view: View) -> msg.Detection:
-    label, confidence, box = detection
-    return msg.Detection(label=label, confidence=float(confidence), box=to_roi(box, view))
+    label, confidence, box, number = detection
+    return msg.Detection(
+        label=label, confidence=float(confidence), box=to_roi(box, view), view=number
+    )
 
 
 def to_hypothesis(hypothesis: Hypothesis, view: View) -> msg.Hypothesis:
@@ -63,7 +62,9 @@ def to_hypothesis(hypothesis: Hypothesis, view: View) -> msg.Hypothesis:
 
 def from_detection(message: msg.Detection, scale: float) -> Detection:
     """A detection in an image that has `scale` pixels for each of the camera's."""
-    return Detection(message.label, message.confidence, as_box(message.box).scaled(scale))
+    return Detection(
+        message.label, message.confidence, as_box(message.box).scaled(scale), message.view
+    )
 
 
 def from_hypothesis(message: msg.Hypothesis, scale: float) -> Hypothesis:

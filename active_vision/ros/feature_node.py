@@ -9,14 +9,17 @@ import numpy as np
 from sensor_msgs.msg import CompressedImage, Image
 
 from active_vision import attention, cortex, drawing
-from active_vision.images import capped, check_size
+from active_vision.cortex.features import LONGEST_SIDE
+from active_vision.images import Array, capped, check_size
 from active_vision.msg import Features
 from active_vision.profiles import PROFILES
 from active_vision.ros import images
-from active_vision.ros.frames import LONGEST_SIDE, Frame
+from active_vision.ros.frames import Frame
 from active_vision.ros.node import NodeSettings, VisionNode, run
 from active_vision.ros.reception import Reception
 from active_vision.settings import setting
+from active_vision.srv import GetFrame
+from active_vision.stages import FINEST_SIDE
 
 
 @dataclass(frozen=True)
@@ -31,35 +34,49 @@ class FeatureNode(VisionNode[FeatureSettings]):
         self._fingerprint = PROFILES[self.settings.profile].fingerprint
         self._sequence = itertools.count()
         self._features = self.create_publisher(Features, "features", 1)
+        self._newest: tuple[Features, Array] | None = None  # with the camera's own picture
+        self.create_service(GetFrame, "get_frame", self._get_frame)
         kind, topic = Image, "image"
         if self.settings.compressed:
             camera = self.resolve_topic_name("image").removesuffix("/compressed")
             kind, topic = CompressedImage, f"{camera}/compressed"
         with self.starting():  # so that the first frame need not wait for the compiler
-            self._survey(
+            self._extract(
                 images.encode(np.random.default_rng(0).integers(0, 256, (480, 640, 3), np.uint8))
             )
         reception = Reception(self, kind, topic, self._on_image, "the camera's driver")
         self.regularly(lambda: self.announce(reception.problem()))
 
     def _on_image(self, message: Image | CompressedImage) -> None:
-        frame = self._survey(message)
-        self._features.publish(frame.to_message())
+        frame, original = self._extract(message)
+        self._newest = frame.to_message(), original
+        self._features.publish(self._newest[0])
         self.show(lambda: drawing.keypoints(frame.image, frame.features), frame.header)
 
-    def _survey(self, message: Image | CompressedImage) -> Frame:
+    def _get_frame(self, _: GetFrame.Request, reply: GetFrame.Response) -> GetFrame.Response:
+        with self.surviving():
+            if self._newest:
+                reply.features, original = self._newest
+                reply.detail = images.encode(
+                    capped(original, FINEST_SIDE)[0], reply.features.header
+                )
+                reply.success = True
+        return reply
+
+    def _extract(self, message: Image | CompressedImage) -> tuple[Frame, Array]:
         original = images.decode(message)
         image, _ = capped(original, LONGEST_SIDE)
         check_size(image.shape[1], image.shape[0])
-        return Frame(
+        frame = Frame(
             header=message.header,
             image=image,
             camera_shape=original.shape[:2],
             sequence=next(self._sequence),
             fingerprint=self._fingerprint,
-            features=cortex.survey(image),
+            features=cortex.extract_features(image),
             salience=attention.salience(image),
         )
+        return frame, original
 
 
 if __name__ == "__main__":

@@ -9,12 +9,13 @@ import numpy as np
 from std_msgs.msg import Header
 
 from active_vision import cortex, msg
+from active_vision.cortex import local
+from active_vision.cortex.features import LONGEST_SIDE
 from active_vision.geometry import SMALLEST_SIDE, Box
 from active_vision.images import Array, check_size
 from active_vision.ros import images
 
-LONGEST_SIDE = 640  # pixels of a frame
-MOST_KEYPOINTS = 10_000  # noise has 2,000; the time to vote grows with their square
+MOST_KEYPOINTS = 40_000  # more than a frame has room for; a cluttered one has 5,000
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Frame(View):
             salience=images.encode(self.salience, self.header),
             points=packed("f", self.features.points),
             wavelengths=packed("f", self.features.wavelengths),
+            angles=packed("f", self.features.angles),
             descriptors=packed("b", self.features.descriptors),
         )
 
@@ -100,7 +102,8 @@ class Frame(View):
         features = cortex.Features(
             np.frombuffer(message.points, np.float32).reshape(count, 2),
             np.frombuffer(message.wavelengths, np.float32),
-            np.frombuffer(message.descriptors, np.int8).reshape(count, cortex.DESCRIPTOR_SIZE),
+            np.frombuffer(message.angles, np.float32),
+            np.frombuffer(message.descriptors, np.int8).reshape(count, local.SIZE),
         )
         return cls(
             header=message.header,

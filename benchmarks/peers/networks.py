@@ -8,7 +8,7 @@ import numpy as np
 from active_vision.datasets.samples import Sample, Split
 from active_vision.images import Array
 from active_vision.networks.network import Network
-from benchmarks.bench import accuracy, progress, read
+from benchmarks.bench import accuracy, cropped, progress
 from benchmarks.caching import CACHE, cached
 
 MOBILENET, DINO = "MobileNetV3-small", "DINOv2-small"
@@ -23,10 +23,11 @@ def file(name: str) -> Path:
 def embeddings(network: Network, name: str, samples: Sequence[Sample]) -> Array:
     """Cached picture by picture, since splits share most of theirs."""
 
-    def embed(path: Path) -> Array:
-        return cached((NETWORKS[name], path.parts[-3:]), lambda: network.embed(read(path)))
+    def embed(sample: Sample) -> Array:
+        key = NETWORKS[name], sample.path.parts[-3:], sample.box
+        return cached(key, lambda: network.embed(cropped(sample)))
 
-    return np.array([embed(sample.path) for sample in progress(samples, name)])
+    return np.array([embed(sample) for sample in progress(samples, name)])
 
 
 class Nearest:

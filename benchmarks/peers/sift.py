@@ -9,7 +9,7 @@ from active_vision import images
 from active_vision.datasets.samples import Sample
 from active_vision.geometry import Box
 from active_vision.images import Array
-from active_vision.recognition.result import Detection
+from active_vision.results import Detection
 from benchmarks.bench import examples, progress
 from benchmarks.caching import CACHE, cached, digest
 

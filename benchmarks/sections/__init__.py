@@ -1,18 +1,25 @@
 """Each section takes a `Bench` and gives tables, by the name of their marker in the page."""
 
 from benchmarks.sections import (
+    ablation,
     accuracy,
+    classes,
     conditions,
     deadlines,
     ladder,
     load,
     networks,
+    real,
     scenes,
     speed,
     unknown,
 )
 
 SECTIONS = {
+    "naming": real.naming,
+    "naming-peers": real.peers,
+    "ablation": ablation.measure,
+    "pasted": conditions.pasted_objects,
     "accuracy": accuracy.ours,
     "conditions": conditions.measure,
     "unknown": unknown.measure,
@@ -22,6 +29,8 @@ SECTIONS = {
     "dense": accuracy.dense,
     "soak": load.soak,
     # These measure time, and need a quiet machine.
+    "finding": real.finding,
+    "classes": classes.measure,
     "scenes": scenes.measure,
     "speed": speed.measure,
     "fused": networks.times,

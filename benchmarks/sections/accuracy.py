@@ -4,6 +4,7 @@ from active_vision.datasets.samples import Split
 from benchmarks.bench import Bench, Tables, accuracy, pictures, progress, read, score
 from benchmarks.caching import cached
 from benchmarks.peers.dense import Dense
+from benchmarks.peers.histogram import Histogram
 from benchmarks.peers.networks import NETWORKS, Nearest
 from benchmarks.peers.sift import Sift
 
@@ -31,7 +32,11 @@ def peers(bench: Bench) -> Tables:
     for name in SPLITS:
         split = bench.split(name)
         networks = {f"{network}, %": Nearest(network, split).accuracy for network in NETWORKS}
-        rows.append({"Split": name, "SIFT + FLANN, %": _peer(Sift, split), **networks})
+        plain = {
+            "Colour histogram, %": _peer(Histogram, split),
+            "SIFT + FLANN, %": _peer(Sift, split),
+        }
+        rows.append({"Split": name, **plain, **networks})
     return {"accuracy": rows}
 
 
@@ -68,7 +73,7 @@ def _ours(bench: Bench, name: str, most: int | None = None, profile: str = "defa
         return score(eye, test, (read(sample.path) for sample in test))
 
 
-def _peer(kind: type[Sift | Dense], split: Split) -> float:
+def _peer(kind: type[Sift | Dense | Histogram], split: Split) -> float:
     def measure() -> float:
         shown = progress(pictures(split.test), kind.__name__)
         return accuracy(split.test, map(kind(split.train), shown))

@@ -4,16 +4,16 @@ import functools
 
 from active_vision import Recognizer
 from active_vision.images import Array
-from active_vision.profiles import PROFILES
 from benchmarks.bench import Bench, Row, Tables, accuracy, best_guess, pictures
+from benchmarks.peers.histogram import Histogram
 from benchmarks.peers.networks import NETWORKS, Nearest, file
 from benchmarks.peers.sift import Sift
 from benchmarks.timing import race
 
-SAMPLES = {"coil100-6": 600, "caltech101-30": 303}  # test pictures
-BUDGETS = (0.5, 1, 2, 3, 5)  # milliseconds
-WITH_NETWORKS = (2, 3, 5, 10, 100)  # milliseconds
-BY_BUDGET, BY_STAGES = "Model-free, by budget", "Model-free, by stages"
+SAMPLES = {"coil100-6": 200, "caltech101-30": 202}  # test pictures
+BUDGETS = (1, 2, 5, 10)  # milliseconds
+WITH_NETWORKS = (3, 10, 100)  # milliseconds
+BY_BUDGET, BY_STAGES = "Ours, by budget", "Ours, by stages"
 FULL = "With both networks, by budget"
 
 
@@ -29,7 +29,7 @@ def _climb(bench: Bench, name: str) -> list[Row]:
     train, test = bench.split(name, SAMPLES[name])
     with bench.eye(name) as eye, bench.eye(name, models=list(map(file, NETWORKS))) as full:
         ours = functools.partial(functools.partial, _guess, eye)
-        stages = range(1, len(PROFILES["default"].scales) + 1)
+        stages = 1, 2, 4, 6, 8
         contestants = {
             **{(BY_STAGES, str(count)): ours(max_stages=count) for count in stages},
             **{(BY_BUDGET, f"{ms} ms"): ours(time_budget=ms / 1000) for ms in BUDGETS},
@@ -38,6 +38,7 @@ def _climb(bench: Bench, name: str) -> list[Row]:
                 (FULL, f"{ms} ms"): functools.partial(_guess, full, time_budget=ms / 1000)
                 for ms in WITH_NETWORKS
             },
+            ("Colour histogram", None): Histogram(train),
             ("SIFT + FLANN", None): Sift(train),
             **{(network, None): Nearest(network, bench.split(name)) for network in NETWORKS},
         }

@@ -4,23 +4,22 @@ import statistics
 
 from benchmarks.bench import Bench, Tables, percent, pictures, read, score
 from benchmarks.peers.networks import DINO, MOBILENET, NETWORKS, Nearest, file
-from benchmarks.sections.accuracy import SPLITS
 from benchmarks.timing import race
 
+SPLITS = ("coil20-4", "caltech101-15", "grocery-5", "orl-1")
 CHOICES = {"Ours with MobileNet": [MOBILENET], "Ours with both": [MOBILENET, DINO]}
-TIMED = 100  # test pictures of each split
+SAMPLE, TIMED = 404, 30  # test pictures of each split
 
 
 def accuracy(bench: Bench) -> Tables:
     rows = []
     for name in SPLITS:
-        split = bench.split(name)
+        split = bench.split(name, SAMPLE)
         row = {f"{peer}, %": Nearest(peer, split).accuracy for peer in NETWORKS}
         for choice, networks in CHOICES.items():
             with bench.eye(name, models=list(map(file, networks))) as eye:
                 row[f"{choice}, %"] = score(eye, split.test, (read(s.path) for s in split.test))
-        errors = (100 - row["Ours with MobileNet, %"]) / (100 - row[f"{MOBILENET}, %"])
-        rows.append({"Split": name, **row, "Errors with MobileNet, as a share of its own": errors})
+        rows.append({"Split": name, **row})
     return {"networks": rows}
 
 

@@ -9,14 +9,11 @@ import numpy as np
 from active_vision import Recognizer, images
 from active_vision.attention.figure import Locator
 from active_vision.datasets.samples import Sample
-from active_vision.datasets.splits import read_split
 from active_vision.images import Array
-from active_vision.recognition.result import Detection
-from benchmarks.bench import Bench, Example, Row, Tables, examples, percent, read
+from benchmarks.bench import Bench, Example, Row, Tables, examples, held_out, percent, read
 from benchmarks.peers.sift import Sift
+from benchmarks.sections import real
 from benchmarks.timing import Run, race
-
-LEAST_OVERLAP = 0.5
 
 
 def unboxed(views: Iterable[Example]) -> Iterator[Example]:
@@ -28,18 +25,17 @@ def unboxed(views: Iterable[Example]) -> Iterator[Example]:
 
 
 def measure(bench: Bench) -> Tables:
-    train, test = read_split(bench.data / "scenes.tsv")
-    paths = sorted({sample.path for sample in test})[: bench.sample]
-    truths = [[s for s in test if s.path == path and s.label] for path in paths]
-    frames = [read(path) for path in paths]
+    train = bench.split("scenes").train
+    by_path = real.frames(bench, "scenes")
+    frames, truths = list(map(read, by_path)), list(by_path.values())
     rooms = _teaching_backgrounds(train, bench.backgrounds())
-    with bench.eye("scenes") as eye, Recognizer() as alone:
+    with bench.eye("scenes") as eye, Recognizer(profile=held_out("scenes")) as alone:
         alone.learn_all(unboxed(examples(train)))
         eyes = {"Ours": eye, "Ours, taught without boxes": alone}
         finders = {name: each.find for name, each in eyes.items()}
         runs = race(finders | {"SIFT + RANSAC": Sift(train).find}, frames)
         return {
-            "find": [{"Finder": name, **_found(run, truths)} for name, run in runs.items()],
+            "find": [{"Finder": name, **_found(run, by_path)} for name, run in runs.items()],
             "anywhere": [
                 {"Memory": name, **_named(each, frames, truths, rooms)}
                 for name, each in eyes.items()
@@ -47,23 +43,9 @@ def measure(bench: Bench) -> Tables:
         }
 
 
-def _found(run: Run, truths: list[list[Sample]]) -> Row:
-    marks = [m for pair in zip(run.answers, truths, strict=True) for m in _marks(*pair)]
-    return {
-        "Recall, %": 100 * sum(marks) / max(sum(map(len, truths)), 1),
-        "Precision, %": percent(marks),
-        "Time a frame, ms": run.mean,
-    }
-
-
-def _marks(hits: Sequence[Detection], truth: Sequence[Sample]) -> Iterator[bool]:
-    """Whether each detection is right. An object can be claimed once."""
-    left = list(truth)
-    for label, _, box in hits:
-        same = [s for s in left if s.label == label and box.overlap(s.box) >= LEAST_OVERLAP]
-        if same:
-            left.remove(same[0])
-        yield bool(same)
+def _found(run: Run, truths: dict) -> Row:
+    recall, precision = real.scored(truths, run.answers)
+    return {"Recall, %": recall, "Precision, %": precision, "Time a frame, ms": run.mean}
 
 
 def _named(

@@ -1,8 +1,6 @@
 """Our time against another's, on the same pictures in the same run."""
 
 import contextlib
-import functools
-import itertools
 import shutil
 import statistics
 import tempfile
@@ -13,16 +11,14 @@ from typing import Any
 import cv2
 import numpy as np
 
-from active_vision import Recognizer, images
-from active_vision.cortex.region import FOVEA, Region
-from active_vision.profiles import PROFILES
-from benchmarks.bench import Bench, Example, Row, Tables, pictures, score
+from active_vision import Recognizer, cortex
+from benchmarks.bench import Bench, Example, Row, Tables, pictures
 from benchmarks.peers import sift
+from benchmarks.peers.histogram import Histogram
 from benchmarks.peers.networks import MOBILENET, Nearest
 from benchmarks.timing import in_fresh_process, race
 
 COIL, CALTECH = "coil100-6", "caltech101-30"
-DEFAULT = PROFILES["default"]
 
 
 def tenfold(examples: Iterable[Example]) -> Iterator[Example]:
@@ -36,11 +32,6 @@ def tenfold(examples: Iterable[Example]) -> Iterator[Example]:
             yield f"{label} copy {copy}", cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR_FULL), None
 
 
-def first_ten(examples: Iterable[Example]) -> Iterator[Example]:
-    classes = itertools.groupby(examples, key=lambda example: example[0])
-    return (example for _, views in itertools.islice(classes, 10) for example in views)
-
-
 @contextlib.contextmanager
 def scratch(memory: Path) -> Iterator[Recognizer]:
     """A copy of a memory, to teach. It lies on the same disk."""
@@ -52,7 +43,7 @@ def scratch(memory: Path) -> Iterator[Recognizer]:
 
 
 def measure(bench: Bench) -> Tables:
-    rows = [_extraction(bench), _time_to_99(bench), *_full_answers(bench), *_growth(bench)]
+    rows = [_extraction(bench), *_first_name(bench), *_full_answers(bench)]
     return {"speed": rows, "memory": [_memory(bench)]}
 
 
@@ -65,28 +56,27 @@ def _versus(
 
 
 def _extraction(bench: Bench) -> Row:
-    photos = pictures(bench.split(CALTECH, 101).test)
+    photos = pictures(bench.split("lmo", 30).test)
     return _versus(
-        "Extraction at six scales, 300×300",
-        lambda image: list(itertools.islice(DEFAULT.look(Region(image)), 6)),
+        "Local features of a 640×480 frame",
+        cortex.extract_features,
         "`cv2.SIFT`",
         lambda image: sift.SIFT.detectAndCompute(image, None),
-        [images.resized(images.grey(photo), FOVEA, FOVEA) for photo in photos],
+        photos,
     )
 
 
-def _time_to_99(bench: Bench) -> Row:
+def _first_name(bench: Bench) -> list[Row]:
+    """Until `refine` first gives a label, or ends without one."""
     split = bench.split(COIL)
-    shown = pictures(split.test)
-    network = Nearest(MOBILENET, split)
-    against = f"{MOBILENET} ({network.accuracy:.1f}%)"
+    shown = pictures(bench.split(COIL, 300).test)
     with bench.eye(COIL) as eye:
-        for stages in range(1, len(DEFAULT.scales) + 1):
-            if (reached := score(eye, split.test, shown, max_stages=stages)) >= 99:
-                work = f"Time to 99% on {COIL} (`max_stages={stages}`: {reached:.1f}%)"
-                ours = functools.partial(eye.classify, max_stages=stages)
-                return _versus(work, ours, against, network, shown[:300])
-    return {"Work": f"Time to 99% on {COIL}", "Against": against, "Ratio": "never reached"}
+
+        def ours(image: np.ndarray) -> str | None:
+            return next((answer.label for answer in eye.refine(image) if answer.label), None)
+
+        peers = {MOBILENET: Nearest(MOBILENET, split), "A colour histogram": Histogram(split.train)}
+        return [_versus(f"First name on {COIL}", ours, *peer, shown) for peer in peers.items()]
 
 
 def _full_answers(bench: Bench) -> list[Row]:
@@ -97,26 +87,6 @@ def _full_answers(bench: Bench) -> list[Row]:
             _versus(work, eye.classify, "SIFT + FLANN", sift.Sift(train), shown),
             _versus(work, eye.classify, '`profile="paper"`', paper.classify, shown[:30]),
         ]
-
-
-def _growth(bench: Bench) -> list[Row]:
-    shown = pictures(bench.split(COIL, 300).test)
-    names = (f"new {number}" for number in itertools.count())
-    with (
-        scratch(bench.memory(COIL, variant=first_ten)) as small,
-        bench.eye(COIL) as medium,
-        scratch(bench.memory(COIL, variant=tenfold)) as large,
-    ):
-        few, some, many = (f"{len(eye.labels):,} classes" for eye in (small, medium, large))
-        answer = _versus(f"Full answer at {many}", large.classify, some, medium.classify, shown)
-        learning = _versus(
-            f"Learning a view at {many}",
-            lambda image: large.learn(next(names), image),
-            few,
-            lambda image: small.learn(next(names), image),
-            shown[:20],
-        )
-    return [answer, learning]
 
 
 def _memory(bench: Bench) -> Row:

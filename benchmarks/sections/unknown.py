@@ -7,12 +7,26 @@ import numpy as np
 
 from active_vision import Recognizer
 from active_vision.images import Array
-from active_vision.recognition.result import Result
-from benchmarks.bench import Bench, Row, Tables, best_guess, examples, percent, progress, spread
+from active_vision.results import Result
+from benchmarks.bench import (
+    Bench,
+    Row,
+    Tables,
+    best_guess,
+    examples,
+    held_out,
+    percent,
+    progress,
+    spread,
+)
 
-DRAWS = {50: (20, 1500), 3: (20, 100), 1: (20, 100)}  # classes: memories, untaught views for each
+DRAWS = {
+    50: (6, 250),
+    3: (8, 50),
+    1: (8, 50),
+}  # classes: memories, most views of each kind for each
 # Half of each of these is taught too: classes, memories.
-OTHERS = {"coil20-4": (10, 10), "orl-1": (20, 10), "grocery-5": (40, 10), "caltech101-30": (50, 3)}
+OTHERS = {"coil20-4": (10, 3), "orl-1": (20, 3), "grocery-5": (40, 2), "caltech101-15": (50, 1)}
 BINS = (0, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 1)  # of confidence
 
 
@@ -30,7 +44,7 @@ def measure(bench: Bench) -> Tables:
         "unknown": [{"Classes": classes, **_summary(asked)} for classes, asked in trials.items()],
         "reliability": _reliability(trials[max(DRAWS)]),
         "unknown-elsewhere": [
-            {"Split": split, **_in_short(_trials(bench, split, *draws, 1500))}
+            {"Split": split, **_in_short(_trials(bench, split, *draws, 150))}
             for split, draws in OTHERS.items()
         ],
     }
@@ -44,14 +58,14 @@ def _ask(bench: Bench, split: str, classes: int, seed: int, most: int) -> list[T
     """Teach a seeded choice of a split's classes, and show it everything else too."""
     train, test = bench.split(split)
     chosen = random.Random(seed).sample(sorted({sample.label for sample in train}), classes)
-    taught = [sample for sample in test if sample.label in chosen]
+    taught = spread([sample for sample in test if sample.label in chosen], most)
     untaught = spread([sample for sample in test if sample.label not in chosen], most)
     shown: list[tuple[str, str, Array]] = [
         *(("taught", label, image) for label, image, _ in examples(taught)),
         *(("untaught", label, image) for label, image, _ in examples(untaught)),
-        *(("background", "", image) for image in bench.backgrounds()),
+        *(("background", "", image) for image in bench.backgrounds()[seed % 2 :: 2]),
     ]
-    with Recognizer() as eye:
+    with Recognizer(profile=held_out(split)) as eye:
         eye.learn_all(examples(sample for sample in train if sample.label in chosen))
         asking = progress(shown, f"{classes} taught")
         return [Trial(kind, truth, list(eye.refine(image))) for kind, truth, image in asking]

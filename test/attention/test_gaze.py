@@ -12,7 +12,7 @@ from active_vision.attention.head import Head
 from active_vision.attention.motion import Odometer
 from active_vision.attention.viewpoint import Viewpoint, bearings, facing, pinhole
 from active_vision.geometry import Box
-from active_vision.recognition.result import Detection, Hypothesis
+from active_vision.results import Detection, Hypothesis
 
 SHAPE = (480, 640)
 LENS = pinhole(SHAPE, 600)

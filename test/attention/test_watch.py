@@ -9,11 +9,11 @@ import skimage.data
 from drawn import thing
 
 from active_vision import Recognizer
-from active_vision.attention import watch as watching
 from active_vision.attention.figure import locate_at
-from active_vision.attention.following import Tracker
-from active_vision.attention.watch import Watch
 from active_vision.geometry import Box
+from active_vision.teaching import keyframes as watching
+from active_vision.teaching.keyframes import Watch
+from active_vision.teaching.tracker import Tracker
 
 ROOM = cv2.resize(skimage.data.coffee()[..., ::-1], (640, 480))
 START = Box(100, 150, 150, 150)

@@ -103,6 +103,25 @@ def test_evaluate_takes_a_folder_a_split_or_a_memory(succeed):
     assert succeed("evaluate", "photos/split.tsv", "--memory", "m.db")["taught"] == 2
 
 
+def test_evaluate_scores_finding_on_a_boxed_split_and_draws_its_mistakes(succeed):
+    room = Image.fromarray(skimage.data.brick()).convert("RGB")
+    room.save("photos/empty.png")
+    room.paste(Image.open("photos/rocket/1.JPG"), (250, 300))
+    room.paste(Image.open("photos/=1+1/1.JPG"), (20, 30))
+    room.save("photos/room.png")
+    rows = ["role,label,path,x,y,width,height", "train,a,rocket/0.JPG", "train,b,=1+1/0.JPG"]
+    rows += ["test,a,room.png,250,300,200,150", "test,b,room.png,20,300,200,150", "test,,empty.png"]
+    Path("photos/split.csv").write_text("\n".join(rows))
+    scored = succeed("evaluate", "photos/split.csv")
+    found = scored["finding"]
+    assert (found["recall"], found["precision"]) == (0.5, 0.5)
+    assert [each["label"] for each in found["misses"] + found["false_alarms"]] == ["b", "b"]
+    assert Image.open(scored["mistakes"]).width > 1000
+    assert (
+        succeed("evaluate", "photos/split.csv", "--min-confidence", "1")["finding"]["recall"] == 0
+    )
+
+
 @pytest.mark.filterwarnings("error::UserWarning")
 def test_evaluate_draws_charts_of_any_labels_and_replaces_its_own(succeed):
     Path("photos/rocket").rename("photos/$\\frac{$")

@@ -3,7 +3,15 @@ import numpy as np
 import pytest
 from drawn import thing
 
-from active_vision.cortex import DESCRIPTOR_SIZE, Features, cells, features, keypoints, survey
+from active_vision.cortex import (
+    Features,
+    cells,
+    extract_features,
+    features,
+    foveal,
+    keypoints,
+    local,
+)
 from active_vision.cortex.region import WAVELENGTHS, Region
 
 
@@ -54,7 +62,7 @@ def test_the_keypoint_map_follows_the_equations():
 def test_a_square_has_keypoints_at_its_corners_and_none_along_its_edges():
     image = np.zeros((300, 300), np.uint8)
     image[75:225, 75:225] = 200
-    points = features.detect(Region(image), 16)[0] * 300
+    points = foveal.detect(Region(image), 16)[0] * 300
     corners = np.array([[75, 75], [75, 225], [225, 75], [225, 225]])
     distances = np.linalg.norm(points[:, None] - corners, axis=2)
     assert distances.min(axis=0).max() < 12
@@ -63,8 +71,8 @@ def test_a_square_has_keypoints_at_its_corners_and_none_along_its_edges():
 
 def test_keypoints_turn_with_the_image():
     image = thing(1, 300)
-    points = features.detect(Region(image), 16)[0]
-    turned = features.detect(Region(np.rot90(image).copy()), 16)[0]
+    points = foveal.detect(Region(image), 16)[0]
+    turned = foveal.detect(Region(np.rot90(image).copy()), 16)[0]
     expected = np.column_stack([points[:, 1], 1 - points[:, 0]])
     misses = np.linalg.norm(expected[:, None] - turned, axis=2).min(axis=1) * 300
     assert np.mean(misses < 1) > 0.9
@@ -72,18 +80,34 @@ def test_keypoints_turn_with_the_image():
 
 def test_sensor_noise_has_no_keypoints():
     noise = np.random.default_rng(0).normal(120, 2, (240, 320)).astype(np.uint8)
-    assert len(survey(noise).points) == 0
+    assert not len(foveal.detect(Region(noise), 16)[0])
+    assert len(extract_features(noise)) < len(extract_features(thing(0, 320))) / 20
 
 
-def test_a_survey_covers_every_scale_and_sees_colour():
-    image = thing(2, 320)[:240]
-    seen, swapped = survey(image), survey(image[..., ::-1].copy())
-    assert set(seen.wavelengths) == set(np.float32(WAVELENGTHS))
-    assert (seen.points > 0).all() and (seen.points < (320, 240)).all()
-    assert abs(seen.descriptors[:, -1].mean() - swapped.descriptors[:, -1].mean()) > 1
+def test_a_frame_has_features_in_every_octave_and_they_see_colour():
+    image = thing(2, 640)[:480]
+    seen, swapped = extract_features(image), extract_features(image[..., ::-1].copy())
+    assert set(seen.wavelengths) == {8, 16, 32}
+    assert (seen.points > 0).all() and (seen.points < (640, 480)).all()
+    assert np.abs(seen.descriptors.mean(axis=0) - swapped.descriptors.mean(axis=0)).max() > 3
 
 
-@pytest.mark.parametrize(("count", "x", "wavelength"), [(2, 0, 16), (1, np.nan, 16), (1, 0, 0)])
-def test_inconsistent_features_are_refused(count, x, wavelength):
+@pytest.mark.parametrize("degrees", [30, 90, 200])
+def test_local_descriptors_match_across_a_roll_and_their_angles_give_it(degrees):
+    image, warp = thing(3, 256), cv2.getRotationMatrix2D((127.5, 127.5), degrees, 1)
+    before, after = map(features.one_scale, (image, cv2.warpAffine(image, warp, (256, 256))))
+    before = before[np.linalg.norm(before.points - 128, axis=1) < 90]
+    nearest = after[(before.descriptors @ after.descriptors.T.astype(int)).argmax(axis=1)]
+    right = np.linalg.norm(before.points @ warp[:, :2].T + warp[:, 2] - nearest.points, axis=1) < 4
+    rolls = np.cos(before.angles - nearest.angles - np.radians(degrees))
+    assert right.mean() > 0.6 and np.median(rolls[right]) > 0.99
+
+
+@pytest.mark.parametrize(
+    ("count", "x", "wavelength", "angle"),
+    [(2, 0, 16, 0), (1, np.nan, 16, 0), (1, 0, 0, 0), (1, 0, 16, np.inf)],
+)
+def test_inconsistent_features_are_refused(count, x, wavelength, angle):
+    poses = np.full((count, 2), x), np.array([wavelength]), np.array([angle])
     with pytest.raises(ValueError):
-        Features(np.full((count, 2), x), np.array([wavelength]), np.zeros((1, DESCRIPTOR_SIZE)))
+        Features(*poses, np.zeros((1, local.SIZE)))

@@ -7,7 +7,7 @@ import pytest
 from active_vision.datasets.evaluation import Answer, accuracy, accuracy_by_stage, confusions
 from active_vision.datasets.samples import Sample
 from active_vision.geometry import Box
-from active_vision.recognition.result import Candidate, Result, Stage, Status
+from active_vision.results import Candidate, Result, Stage, Status
 
 
 def answer(label, leaders):

@@ -9,7 +9,7 @@ from active_vision.datasets.folders import divided, read_folder
 from active_vision.datasets.samples import Sample
 from active_vision.datasets.splits import read_split
 from active_vision.geometry import Box
-from active_vision.recognition.result import Candidate, Result, Status
+from active_vision.results import Candidate, Result, Status
 
 SPLIT = "role\tlabel\tpath\ntrain\tcafé\ta/1.png\ntest\t42\tb/2.png\n"
 

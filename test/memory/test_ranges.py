@@ -24,7 +24,7 @@ def taught(*pictures):
 
 def distances(model, image):
     """Outside as seen, excess, shortfall and breadth."""
-    return [math.exp(each) for each in model.measures(seen(image))[1]]
+    return [math.exp(each) for each in model.measures(seen(image))]
 
 
 def test_a_side_between_two_taught_ones_is_in_range_though_far_from_each():

@@ -12,15 +12,15 @@ def test_searching_every_leaf_is_exact(count, size, extent):
     points = random.integers(-extent, extent, (count, size), np.int8)
     queries = random.integers(-128, 128, (9, size), np.int8)
     tree = KDTree(points)
-    distances, rows = tree.nearest(queries, leaves=1000)
+    distances = tree.nearest(queries, leaves=1000)
     exact = ((queries[:, None].astype(int) - points) ** 2).sum(axis=2)
     assert (distances == exact.min(axis=1)).all()
-    assert (exact[np.arange(9), tree.order[rows]] == distances).all()
 
 
 def test_a_few_leaves_find_near_copies():
     random = np.random.default_rng(0)
     points = random.integers(-60, 60, (5000, 64), np.int8)
     tree = KDTree(points)
-    _, rows = tree.nearest(points + random.integers(-8, 9, points.shape, np.int8), leaves=4)
-    assert np.mean(tree.order[rows] == np.arange(5000)) > 0.95
+    noise = random.integers(-8, 9, points.shape, np.int8)
+    distances = tree.nearest(points + noise, leaves=4)
+    assert np.mean(distances == (noise.astype(int) ** 2).sum(axis=1)) > 0.95

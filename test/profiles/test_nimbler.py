@@ -11,7 +11,7 @@ from active_vision.datasets import evaluation
 from active_vision.datasets.splits import read_split
 from active_vision.profiles import PROFILES
 from active_vision.profiles.nimbler import SAMPLERS, log_density, nimbler, scan_path
-from active_vision.recognition.result import Status
+from active_vision.results import Status
 
 NAMES = ("nimbler", "nimbler-primate", "nimble")
 

@@ -7,10 +7,10 @@ import pytest
 from drawn import thing, turned
 
 from active_vision import Recognizer
-from active_vision.cortex import features
+from active_vision.cortex import foveal
 from active_vision.cortex.region import WAVELENGTHS, Region
 from active_vision.profiles import paper
-from active_vision.recognition.result import Status
+from active_vision.results import Status
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,7 @@ def test_a_descriptor_is_as_wide_as_asked(width):
 def test_a_row_is_sift_and_the_weighted_position_of_a_cortical_keypoint():
     region = Region(thing(0))
     rows = paper.describe(region, 16) * float(paper.STEP)
-    points, _ = features.detect(region, 16)
+    points, _ = foveal.detect(region, 16)
     assert rows.shape == (len(points), 130)
     assert np.linalg.norm(rows[:, :128], axis=1) == pytest.approx(512, rel=0.03)
     assert rows[:, 128:] / 3 + 150 == pytest.approx(300 * points, abs=1)

@@ -16,7 +16,7 @@ from active_vision.ros.simulation.scene import Pose, render
 @pytest.fixture(scope="module")
 def frame():
     image = render("cat", Pose()).image
-    found = cortex.survey(image), attention.salience(image)
+    found = cortex.extract_features(image), attention.salience(image)
     return Frame(Header(frame_id="optical"), image, (1440, 1920), 7, "abc", *found)
 
 
@@ -31,6 +31,7 @@ def test_a_frame_survives_its_message(frame):
     [
         {"points": [1.0]},
         {"wavelengths": []},
+        {"angles": [0.0]},
         {"descriptors": [1, 2, 3]},
         {"frame": Image()},
         {"salience": Image()},

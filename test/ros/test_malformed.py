@@ -36,7 +36,7 @@ def examples(count):
 
 @pytest.fixture(scope="module")
 def frame():
-    found = cortex.survey(IMAGE), attention.salience(IMAGE)
+    found = cortex.extract_features(IMAGE), attention.salience(IMAGE)
     return Frame(Header(), IMAGE, IMAGE.shape[:2], 0, PROFILES["default"].fingerprint, *found)
 
 
@@ -52,6 +52,7 @@ def absurd_features(draw, frame):
     message.wavelengths = packed(
         "f", real.wavelengths[rows] * draw(factors.filter(lambda f: f > 0))
     )
+    message.angles = packed("f", real.angles[rows] * draw(factors))
     message.descriptors = packed("b", real.descriptors[rows])
     shapes = st.sampled_from([(1, 1), (8, 8), (8, 640), (640, 8), (700, 700)])
     spoilers = {
@@ -61,7 +62,7 @@ def absurd_features(draw, frame):
         "frame": arrays(np.uint8, shapes).map(encode) | st.builds(Image, width=SIZES, height=SIZES),
         "salience": arrays(np.float32, shapes, elements=FLOATS).map(encode),
         "wavelengths": arrays(np.float32, count, elements=FLOATS).map(lambda a: packed("f", a)),
-        "descriptors": arrays(np.int8, (count, cortex.DESCRIPTOR_SIZE)).map(
+        "descriptors": arrays(np.int8, (count, real.descriptors.shape[1])).map(
             lambda a: packed("b", a)
         ),
         "points": st.lists(FLOATS, max_size=3).map(lambda a: packed("f", np.array(a))),

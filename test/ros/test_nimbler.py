@@ -28,5 +28,7 @@ def test_objects_are_recognised_from_fixations_alone(domain, data):
         path = next(sample.path for sample in split.test if sample.label == label)
         shown = camera.show(cv2.imread(str(path)))
         assert succeed(client, "classify", not_before=shown).result.ranking[0].label == label
+    hurried = succeed(client, "classify", time_budget=1e-6, labels=labels[:2]).result
+    assert len(hurried.stages) == 1 and len(hurried.ranking) == 2
     assert first(client, Classification, "classification").ranking[0].label == labels[-1]
     camera.close()

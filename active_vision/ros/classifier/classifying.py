@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from active_vision import Recognizer, drawing
+from active_vision.images import Array
 from active_vision.msg import Classification
-from active_vision.recognition.result import Result
+from active_vision.results import Result
 from active_vision.ros.classifier.budget import Budget
 from active_vision.ros.classifier.feed import Feed, given
-from active_vision.ros.classifier.glimpses import Glimpses
-from active_vision.ros.classifier.jobs import Jobs, once
+from active_vision.ros.classifier.fixation_buffer import FixationBuffer
+from active_vision.ros.classifier.jobs import Jobs
 from active_vision.ros.classifier.punctuality import Punctuality
 from active_vision.ros.classifier.services import candidates
 from active_vision.ros.classifier.settings import ClassifierSettings
@@ -38,8 +39,8 @@ class Classifying:
         self._punctuality = punctuality
         self._results = Outlet(node, Classification, "classification")
         stream = Stream(node, lambda: node.watched or self._results.wanted(), self._publish)
-        self._glimpses = Glimpses(node, stream) if eye.reads_fixations else None
-        if not self._glimpses:
+        self._fixations = FixationBuffer(node, stream) if eye.reads_fixations else None
+        if not self._fixations:
             feed.listeners.append(stream)
 
     async def classify(
@@ -47,15 +48,18 @@ class Classifying:
     ) -> None:
         """`relay` is handed the stages' answers as they come, and may end them early."""
         budget = Budget(request.time_budget)
-        if self._glimpses and not given(request.image):
-            waited = await self._glimpses.wait(request.not_before)
+        if self._fixations and not given(request.image):
+            waited = await self._fixations.wait(request.not_before)
         else:
             waited = await self._feed.wait(request.image, request.not_before)
+        view, samples = self._subject(request)
+        if self._eye.can_find:
+            view = await self._feed.in_detail(view, budget.left(waited=waited))
         left = budget.left(waited=waited)
-        stages, view = self._begin(request, left)
+        stages = self._refine(request, view, samples, left)
 
         def describe(result: Result) -> Classification:
-            message = to_classification(result, view, self._node.settings.ranking_size)
+            message = to_classification(result, view)
             message.elapsed = budget.elapsed
             return message
 
@@ -67,35 +71,33 @@ class Classifying:
         reply.message = result.message
 
     async def _publish(self, _: object) -> None:
-        settings = self._node.settings
-        stages, view = self._begin(Classify.Request(), settings.time_budget or None)
+        request = Classify.Request()
+        view, samples = self._subject(request)
+        stages = self._refine(request, view, samples, self._node.settings.time_budget or None)
         result = await self._jobs.run(stages)  # requests come first
-        self._results.publish(to_classification(result, view, settings.ranking_size))
-        shown = self._feed.newest if self._glimpses else lambda: view
+        self._results.publish(to_classification(result, view))
+        shown = self._feed.newest if self._fixations else lambda: view
         self._node.show(lambda: drawing.verdict(shown().image, result), view.header)
 
-    def _begin(
-        self, request: Classify.Request, budget: float | None
-    ) -> tuple[Iterator[Result], View]:
-        """The stages of the answer to a request, and what they are about."""
-        labels = candidates(request.labels)
-        if self._glimpses and not given(request.image):
-            if labels:
-                raise ValueError("fixations are judged against every class: leave out labels")
-            samples, region, view = self._glimpses.samples(request.not_before, request.roi)
-            samples = samples[-request.max_stages :]
-            return once(lambda: self._eye.classify_fixations(samples, region)), view
-        view = self._feed.view(request.image)
-        box = to_box(request.roi, view)
-        frame = view if isinstance(view, Frame) and box is None and self._eye.can_find else None
-        stages = self._eye.refine(
+    def _subject(self, request: Classify.Request) -> tuple[View, Array | None]:
+        """What a request is about: a picture or, under some profiles, the retina's samples."""
+        if self._fixations and not given(request.image):
+            samples, view = self._fixations.samples(request.not_before, request.roi)
+            return view, samples[-request.max_stages :]
+        return self._feed.view(request.image), None
+
+    def _refine(
+        self, request: Classify.Request, view: View, samples: Array | None, budget: float | None
+    ) -> Iterator[Result]:
+        return self._eye.refine(
             view.image,
             budget,
-            box=box,
+            box=to_box(request.roi, view),
             max_stages=request.max_stages or None,
-            labels=labels,
-            anywhere=frame is not None,
-            features=frame.features if frame else None,
+            labels=candidates(request.labels),
+            anywhere=isinstance(view, Frame),
+            ranking_size=self._node.settings.ranking_size,
+            features=view.features if isinstance(view, Frame) else None,
+            fixations=samples,
             pausing=True,
         )
-        return stages, view

@@ -10,6 +10,7 @@ from sensor_msgs.msg import Image
 
 from active_vision.msg import Features
 from active_vision.ros import images
+from active_vision.ros.classifier.detail import Detail
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.frames import Frame, View
 from active_vision.ros.node import VisionNode
@@ -27,6 +28,7 @@ class Feed:
         self.frame: Frame | None = None  # however old
         self._received = 0.0
         self.news = Bell(node)  # rings for each good frame
+        self.in_detail = Detail(node, fingerprint)
         self._reception = Reception(node, Features, "features", self._on_features, "feature_node")
 
     async def wait(self, image: Image, not_before: Time) -> float:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from active_vision import Recognizer
+from active_vision.cortex.features import LONGEST_SIDE
 from active_vision.memory import labels as names
 from active_vision.msg import Detection, Detections
-from active_vision.recognition.result import Findings
+from active_vision.results import Findings
 from active_vision.ros.classifier.budget import Budget
 from active_vision.ros.classifier.depth import Depth
 from active_vision.ros.classifier.feed import Feed
@@ -42,10 +45,11 @@ class Finding:
             raise ValueError("the memory is empty: teach an object with learn_class first")
         labels = [names.known(label, taught) for label in candidates(request.labels) or ()]
         waited = await self._feed.wait(request.image, request.not_before)
+        view = await self._feed.in_detail(
+            self._feed.view(request.image), budget.left(waited=waited)
+        )
         left = budget.left(waited=waited)
-        view = self._feed.view(request.image)
-        features = view.features if isinstance(view, Frame) else None
-        steps = self._eye.explore(view.image, left, labels=labels or None, features=features)
+        steps = self._explore(view, left, labels or None, request.min_confidence)
         found = await self._jobs.run(steps, left)
         reply.detections = self._placed(found, view)
         reply.header, reply.complete, reply.elapsed = view.header, found.complete, budget.elapsed
@@ -54,12 +58,28 @@ class Finding:
 
     async def _publish(self, frame: Frame) -> None:
         budget = self._node.settings.time_budget or None
-        steps = self._eye.explore(frame.image, budget, features=frame.features)
-        found = await self._jobs.run(steps)  # requests come first
-        detections = self._placed(found, frame)
+        view = await self._feed.in_detail(frame, budget)
+        found = await self._jobs.run(self._explore(view, budget))  # requests come first
+        detections = self._placed(found, view)
         self._detections.publish(
-            Detections(header=frame.header, detections=detections, complete=found.complete)
+            Detections(header=view.header, detections=detections, complete=found.complete)
         )
+
+    def _explore(
+        self, view: View, budget: float | None, labels: list[str] | None = None, least: float = 0
+    ) -> Iterator[Findings]:
+        steps = self._eye.explore(
+            view.image,
+            budget,
+            labels=labels,
+            min_confidence=least or self._node.settings.min_confidence,
+            features=view.features if isinstance(view, Frame) else None,
+        )
+        # With no time to fetch a large camera's pixels, what only they show was not looked for.
+        coarse = max(view.image.shape) <= LONGEST_SIDE <= max(view.camera_shape) / 2
+        for found in steps:
+            found.complete &= not (coarse and budget)
+            yield found
 
     def _placed(self, found: Findings, view: View) -> list[Detection]:
         detections = [to_detection(each, view) for each in found]

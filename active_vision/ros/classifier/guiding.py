@@ -74,7 +74,12 @@ class Guiding:
         labels = [self._sought] if self._sought else None
         try:
             steps = self._eye.explore(
-                frame.image, labels=labels, features=frame.features, at=at, confirm=bool(at)
+                frame.image,
+                labels=labels,
+                min_confidence=self._node.settings.min_confidence,
+                features=frame.features,
+                at=at,
+                confirm=bool(at),
             )
             found = await self._jobs.run(steps)
             reply.hypotheses = [to_hypothesis(each, frame) for each in found.hypotheses]

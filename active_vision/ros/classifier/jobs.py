@@ -10,7 +10,7 @@ import heapq
 import itertools
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
@@ -81,8 +81,3 @@ class Jobs:
             job.error = error
             job.ended.set_result(None)
         self._turn.trigger()  # for the next stage, or to resume whoever awaits this job
-
-
-def once(work: Callable[[], T]) -> Iterator[T]:
-    """A job of one stage."""
-    yield work()

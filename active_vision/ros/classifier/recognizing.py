@@ -8,7 +8,7 @@ from typing import Any
 from rclpy.action.server import ServerGoalHandle
 
 from active_vision.action import Recognize
-from active_vision.recognition.result import Result
+from active_vision.results import Result
 from active_vision.ros import goals
 from active_vision.ros.classifier.classifying import Classifying, Describe
 from active_vision.ros.node import VisionNode

@@ -23,6 +23,9 @@ class ClassifierSettings(NodeSettings):
         2.5, "Seconds that a fixation counts for, under the nimbler profile", within=(0.01, 3600.0)
     )
     ranking_size: int = setting(10, "Most candidates in a result", within=(1, 10_000))
+    min_confidence: float = setting(
+        PROFILES["default"].thresholds.final, "That a detection needs", within=(0.01, 1.0)
+    )
     rate: float = setting(10.0, "Most results a second on each topic", within=(0.1, 100.0))
     depth_topic: str = setting("", "Depth images aligned with the camera's; empty for none")
     depth_tolerance: float = setting(

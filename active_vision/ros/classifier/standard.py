@@ -51,7 +51,7 @@ def _detections(ours: Detections) -> vision.Detection2DArray:
 
 
 def _detection(ours: Detection, among: Detections) -> vision.Detection2D:
-    label, score, box = from_detection(ours, 1)
+    label, score, box, _ = from_detection(ours, 1)
     result = vision.ObjectHypothesisWithPose(
         hypothesis=vision.ObjectHypothesis(class_id=label, score=score)
     )

@@ -10,11 +10,10 @@ from std_srvs.srv import Trigger
 
 from active_vision import Recognizer
 from active_vision.attention.figure import Locator, locate_at
-from active_vision.attention.watch import Watch
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.memory import labels
-from active_vision.recognition.result import Lesson
+from active_vision.results import Lesson
 from active_vision.ros.classifier.feed import Feed, given
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.classifier.writer import Writer
@@ -23,6 +22,7 @@ from active_vision.ros.frames import View
 from active_vision.ros.node import VisionNode
 from active_vision.ros.topics import LATCHED
 from active_vision.srv import LearnClass, LocateObject
+from active_vision.teaching.keyframes import Watch
 
 LINGER = 2.0  # seconds that teaching is signalled after a lesson, since another often follows
 LONGEST_WATCH = 30.0  # seconds
@@ -97,6 +97,8 @@ class Teaching:
     ) -> None:
         await self._feed.wait(request.image, request.not_before)
         view = self._feed.view(request.image)
+        if self._eye.can_find and not request.duration:
+            view = await self._feed.in_detail(view)
         until = time.monotonic() + request.duration
         box = to_box(request.roi, view)
         if box is None:

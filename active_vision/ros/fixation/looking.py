@@ -21,7 +21,7 @@ from active_vision.attention.viewpoint import Viewpoint
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.msg import Features, Fixation, Hypotheses
-from active_vision.recognition.result import Detection
+from active_vision.results import Detection
 from active_vision.ros.conversion import as_box, from_detection, from_hypothesis
 from active_vision.ros.fixation.neck import Neck
 from active_vision.ros.fixation.optics import Optics

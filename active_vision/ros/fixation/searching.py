@@ -10,7 +10,7 @@ from rclpy.action.server import ServerGoalHandle
 from active_vision.action import Search
 from active_vision.memory import labels
 from active_vision.msg import Fixation
-from active_vision.recognition.result import Detection
+from active_vision.results import Detection
 from active_vision.ros import goals
 from active_vision.ros.classifier.budget import LEAST_BUDGET
 from active_vision.ros.client import REPLIES

@@ -12,7 +12,7 @@ from PIL import Image
 from active_vision import drawing
 from active_vision.geometry import Box
 from active_vision.images import Array
-from active_vision.recognition.result import Detection
+from active_vision.results import Detection
 from active_vision.ros.simulation import room
 from active_vision.ros.simulation.demo import Hunt
 
@@ -31,7 +31,7 @@ def write_animation(path: Path, hunt: Hunt) -> None:
         for step, between in enumerate(np.linspace(pose, then, IN_BETWEEN, endpoint=False)):
             drawn = drawing.scan_path(_spotlight(backdrop, between), points[:count])
             frames.append((drawn, TURNING if step else FIXATING))
-    pose, (label, confidence, box) = looks[-1][0], hunt.detection
+    pose, (label, confidence, box, _) = looks[-1][0], hunt.detection
     corner, far = _on_backdrop(pose, np.cumsum(np.reshape(box, (2, 2)), axis=0)).astype(int)
     found = Detection(label, confidence, Box(*corner.tolist(), *(far - corner).tolist()))
     last = drawing.detections(drawing.scan_path(_spotlight(backdrop, pose), points), [found])

@@ -16,7 +16,7 @@ from sensor_msgs.msg import Image, JointState
 from active_vision import Recognizer
 from active_vision.images import Array
 from active_vision.msg import Classification, Fixation
-from active_vision.recognition.result import Detection
+from active_vision.results import Detection
 from active_vision.ros import images
 from active_vision.ros.client import Client
 from active_vision.ros.conversion import as_roi, from_detection

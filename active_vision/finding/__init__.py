@@ -1,1 +1,0 @@
-"""Taught objects anywhere in a scene: keypoints propose, and a closer look confirms."""

@@ -1,0 +1,1 @@
+"""From descriptors to candidates, and from their cues to a confidence."""

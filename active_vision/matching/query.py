@@ -1,0 +1,85 @@
+"""One question about one image, and what the stages have found out so far."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from active_vision.cortex import Features
+from active_vision.cortex.region import Region
+from active_vision.geometry import Box
+from active_vision.images import Array
+from active_vision.matching.confidence import Proposal, compete
+from active_vision.matching.evidence import Evidence, Rule, signed_log
+from active_vision.matching.hough import HoughAccumulator
+from active_vision.memory.classes import Classes
+from active_vision.memory.ranges import ENOUGH_VIEWS
+
+CROWD = 30  # with this many classes, a lead over the second says all that it can
+
+
+@dataclass
+class Query:
+    image: Array
+    box: Box  # the region that is asked about
+    region: Region  # its pixels
+    batches: Iterator[Array]  # of its foveal descriptors, made when asked for
+    classes: Classes
+    allowed: Array  # the places of the classes that may be the answer
+    rule: Rule
+    judge: Callable[[Query, Proposal], float]
+    anywhere: bool = False  # an object need not fill the region
+    at: tuple[float, float] | None = None  # only what is around this point is verified
+    features: Features | None = None  # of the whole image, if they have been made already
+
+    proposals: list[Proposal] = field(default_factory=list)  # candidates for the answer, best first
+    peaks: list[Proposal] = field(default_factory=list)  # where votes agree, best first
+    votes: HoughAccumulator = field(default_factory=HoughAccumulator)
+    totals: Array | None = None  # each class's orderless votes in the region
+    revision: int = 0  # rises whenever the proposals change
+    exhaustive: bool = True  # false once a limit has left something untried
+
+    def __post_init__(self) -> None:
+        self.evidence = Evidence(self.classes, self.rule, self.allowed)
+
+    @property
+    def confidence(self) -> float:
+        return self.proposals[0].confidence if self.proposals else 0.0
+
+    def propose(self, k: int, box: Box) -> Proposal:
+        model = self.classes.models[k]
+        crowd = min(math.log(len(self.allowed)) / math.log(CROWD), 1.0)
+        views = math.log(min(len(model.numbers), ENOUGH_VIEWS))
+        # A room may merely have the colours of an object that was cut from its background.
+        unframed = model.boxed and box == Box.whole(self.image.shape)
+        cues = [crowd, views, math.log(model.spread), model.boxed, unframed]
+        return Proposal(k, model, box, {"memory": cues})
+
+    def seed(self, count: int) -> list[Proposal]:
+        """Propose that the region shows each of its leading classes. Returns all about it."""
+        leaders = self.evidence.order[:count].tolist()
+        self.proposals = [p for p in self.proposals if p.peak or p.verified or p.k in leaders]
+        known = [p.k for p in self.proposals if p.box == self.box]
+        self.proposals += [self.propose(k, self.box) for k in leaders if k not in known]
+        return [p for p in self.proposals if p.box == self.box]
+
+    def assess(self, proposal: Proposal) -> None:
+        """Judge a proposal by its own cues and, if it is about the region, by the region's."""
+        if proposal.box == self.box and self.evidence.stages:
+            proposal.cues["region"] = self.evidence.cues(proposal.k)
+            if self.totals is not None:
+                own, rival = (
+                    self.totals[proposal.k],
+                    np.delete(self.totals, proposal.k).max(initial=0),
+                )
+                proposal.cues["totals"] = [math.log(own + 0.1), signed_log(own - rival)]
+        proposal.chance = self.judge(self, proposal)
+
+    def update(self, *changed: Proposal) -> None:
+        for proposal in changed:
+            self.assess(proposal)
+        compete(self.proposals)
+        self.revision += 1

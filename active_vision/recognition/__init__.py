@@ -1,1 +1,0 @@
-"""From descriptors and a memory to an answer."""

@@ -1,0 +1,41 @@
+"""The camera's own pixels, which `features` leaves out, fetched for a frame that is searched."""
+
+from __future__ import annotations
+
+import dataclasses
+import time
+
+from active_vision.ros import images
+from active_vision.ros.classifier.settings import ClassifierSettings
+from active_vision.ros.frames import Frame, View
+from active_vision.ros.node import VisionNode
+from active_vision.ros.topics import Bell
+from active_vision.srv import GetFrame
+
+LEAST_BUDGET = 0.25  # seconds; in less, the shrunken frame is all that can be searched
+PATIENCE = 2.0  # seconds
+
+
+class Detail:
+    def __init__(self, node: VisionNode[ClassifierSettings], fingerprint: str) -> None:
+        self._node, self._fingerprint, self._news = node, fingerprint, Bell(node)
+        self._client = node.create_client(GetFrame, "get_frame")
+
+    async def __call__(self, view: View, budget: float | None = None) -> View:
+        """For a shrunken frame, the newest one in detail, if there is time; else the same view."""
+        hurried = budget is not None and budget < LEAST_BUDGET
+        if hurried or view.scale >= 1 or not self._client.service_is_ready():
+            return view
+        deadline = time.monotonic() + min(budget or PATIENCE, PATIENCE)
+        pending = self._client.call_async(GetFrame.Request())
+        pending.add_done_callback(lambda _: self._news.ring())
+        while not pending.done() and time.monotonic() < deadline:
+            await self._news.wait()
+        if not (pending.done() and pending.result().success):
+            self._client.remove_pending_request(pending)
+            self._node.complain("get_frame gave no frame, so a shrunken one is used")
+            return view
+        frame = Frame.from_message(pending.result().features, self._fingerprint)
+        image = images.decode(pending.result().detail)
+        features = frame.features.scaled(max(image.shape) / max(frame.image.shape))
+        return dataclasses.replace(frame, image=image, features=features)

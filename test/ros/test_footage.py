@@ -1,0 +1,73 @@
+"""The main job on real input, and on cameras that are larger than `features` carries."""
+
+import csv
+
+import cv2
+import numpy as np
+import pytest
+from active_vision.msg import Detections, Features
+from drawn import thing
+from ros.calls import PATIENT, first, refusal, roi, succeed
+from ros.camera import Camera
+
+from active_vision.geometry import Box
+from active_vision.ros.conversion import as_box
+
+
+@pytest.fixture(scope="module")
+def robot(domain):
+    domain.start("feature_node")
+    domain.start("classifier_node", **PATIENT)
+    client = domain.client()
+    camera = Camera(client)
+    yield client, camera
+    camera.close()
+
+
+def stamped(message):
+    return message.header.stamp.sec, message.header.stamp.nanosec
+
+
+def test_a_carton_taught_in_a_film_is_on_detections_later_in_it(robot, data):
+    client, camera = robot
+    film = cv2.VideoCapture(str(data / "videos" / "juice.mp4"))
+    with (data / "videos" / "juice.tsv").open() as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    played = [(film.read()[1], Box(*(int(row[key]) for key in Box._fields))) for row in rows]
+    for frame, box in played[: len(played) * 3 // 10 : 30]:
+        succeed(client, "learn_class", label="juice", roi=roi(box), not_before=camera.show(frame))
+    taught = [view.id for view in succeed(client, "list_views", label="juice").views]
+
+    messages, right, wrong = client.listen(Detections, "detections", keep=1), 0, 0
+    later = played[len(played) // 2 :: 10]
+    for frame, box in later:
+        shown = camera.show(frame)
+        since = shown.sec, shown.nanosec
+        client.wait_until(lambda at=since: messages and stamped(messages[-1]) >= at, "detections")
+        for found in messages[-1].detections:
+            assert found.label == "juice" and found.view in taught
+            hit = as_box(found.box).overlap(box) >= 0.5
+            right, wrong = right + hit, wrong + (not hit)
+    assert right >= 0.8 * len(later) and wrong <= 0.1 * right
+
+
+def test_a_small_object_is_taught_and_found_in_a_4k_cameras_own_pixels(robot):
+    client, camera = robot
+
+    def room(box):
+        image = cv2.resize(cv2.GaussianBlur(thing(70, 256), (0, 0), 2), (3840, 2160))
+        image[box.slices] = thing(5, box.width)
+        return image
+
+    here, there = Box(900, 700, 130, 130), Box(2900, 1500, 130, 130)
+    succeed(client, "learn_class", label="tile", roi=roi(here), not_before=camera.show(room(here)))
+    shown = camera.show(np.ascontiguousarray(room(there)))
+    reply = succeed(client, "find_objects", labels=["tile"], not_before=shown)
+    assert reply.complete and [as_box(d.box).overlap(there) > 0.7 for d in reply.detections] == [
+        True
+    ]
+    assert first(client, Features, "features").frame.width == 640
+    assert not succeed(client, "find_objects", time_budget=0.2).complete
+    assert not succeed(client, "find_objects", labels=["tile"], min_confidence=1.0).detections
+    assert "min_confidence" in refusal(client, "find_objects", min_confidence=7.0)
+    camera.show(None)
