@@ -37,7 +37,7 @@ def keypoints(image: Array, features: Features) -> Array:
     return canvas
 
 
-def verdict(image: Array, result: Result) -> Array:
+def classification(image: Array, result: Result) -> Array:
     """The region that was judged, with its label and confidence, or why it has none."""
     canvas = images.bgr(image).copy()
     colour = GREEN if result.label else AMBER

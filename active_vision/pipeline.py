@@ -125,9 +125,10 @@ def find(run: Run, least: float) -> Iterator[Findings]:
 def _ranking(query: Query, most: int) -> tuple[Candidate, ...]:
     """Classes that were proposed, by their confidence, then the rest by the region's scores."""
     scores: dict[int, float] = {}
+    floor, order = 1.0, query.evidence.order[:most].tolist()
     for proposal in query.proposals:
-        scores.setdefault(proposal.k, proposal.confidence + 1e-12)
-    floor, order = min(scores.values()), query.evidence.order[:most].tolist()
+        floor = min(floor, proposal.confidence + 1e-12)
+        scores.setdefault(proposal.k, floor)
     for k, odds in zip(order, query.evidence.odds(most).tolist(), strict=True):
         scores.setdefault(k, floor * min(odds, 1))
     ranked = sorted(scores, key=lambda k: -scores[k])[:most]

@@ -16,7 +16,7 @@
     frame_wait: 2.0    # seconds that a request waits for a frame stamped not_before
     fixation_window: 2.5  # seconds that a fixation counts for, under the nimbler profile
     ranking_size: 10   # most candidates in a result
-    min_confidence: 0.6  # that a detection needs; lower finds more, and more that is false
+    min_confidence: 0.55 # that a detection needs; lower finds more, and more that is false
     rate: 10.0         # most results a second on each topic
     time_budget: 0.0   # seconds for each of those results; 0: no limit
     depth_topic: ""    # depth images aligned with the camera's; empty: none

@@ -16,7 +16,8 @@ from active_vision.networks.network import Network
 
 HELD_OUT = Path(__file__).parents[1] / "benchmarks" / "held_out.npz"
 ROWS = 12_000  # that each task of each set contributes, so that none outweighs another
-MEMBERS, UNITS, UPDATES, DECAY = 4, 16, 2000, 5  # of a committee of perceptrons
+LATE = 7  # times as often
+MEMBERS, UNITS, UPDATES, DECAY = 4, 16, 1500, 5  # of a committee of perceptrons
 
 
 def source(name):
@@ -35,10 +36,18 @@ def collect(name, networks):
     return {key: np.vstack(found) for key, found in rows.items()}
 
 
+def sample(rows, random):
+    """Late states, on which answers rest, are drawn more often than the many early ones."""
+    names = list(CUES)
+    verified = sum(CUES[name] + 1 for name in names[: names.index("alignment")])
+    weights = np.where(rows[:, verified] > 0, LATE, 1)
+    return random.choice(rows, min(ROWS, 3 * len(rows)), p=weights / weights.sum())
+
+
 def fit(parts):
     """One wide perceptron: the mean log odds of several narrow ones."""
     random = np.random.default_rng(0)
-    rows = np.vstack([random.choice(part, min(ROWS, 3 * len(part))) for part in parts])
+    rows = np.vstack([sample(part, random) for part in parts])
     # A cue is centred where its stage has run, so that a stage that has not counts for nothing.
     centring, start = np.eye(rows.shape[1] - 1), 0
     for size in CUES.values():

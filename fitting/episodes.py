@@ -10,10 +10,12 @@ import zlib
 from functools import partial
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 import pictures
 
 from active_vision import images, stages
+from active_vision.attention.silhouette import off_backdrop
 from active_vision.clock import Clock
 from active_vision.datasets.splits import read_split
 from active_vision.geometry import Box
@@ -33,6 +35,7 @@ class Episode(NamedTuple):
     questions: int  # at most
     grey: str = ""  # "taught" and "shown" in grey
     disturbed: bool = False  # rolled, relit, and loosely boxed
+    staged: str = ""  # "twins", "desk" or "backdrop": see the functions of those names
 
 
 EPISODES = (
@@ -44,18 +47,46 @@ EPISODES = (
     Episode(1, 1, 24),
     Episode(0.6, 99, 50, grey="taught shown"),
     Episode(0.6, 99, 30, grey="shown"),
+    Episode(0.4, 6, 100, staged="twins"),
+    Episode(2, 4, 40, staged="twins"),
+    Episode(8, 3, 60, staged="desk"),
+    Episode(3, 3, 40, staged="desk"),
+    Episode(1000, 6, 150, staged="backdrop"),
 )
 WITH_NETWORKS = (Episode(30, 6, 60), Episode(0.1, 3, 20), Episode(8, 3, 30))
 
 
+def twins(image, box, random):
+    """Another object with the same colours: the box mirrored, and its parts in another order."""
+    part, image = image[box.slices], image.copy()
+    part = np.roll(part[::-1], (random.uniform(0.3, 0.7, 2) * part.shape[:2]).astype(int), (0, 1))
+    image[box.slices] = cv2.resize(np.rot90(part, random.integers(4)), box[2:])
+    return image
+
+
+def desk(image, box, room):
+    """The object in the middle of a picture whose background its whole set shares."""
+    photograph = pictures.PHOTOGRAPHS[zlib.crc32(room.encode()) % len(pictures.PHOTOGRAPHS)]
+    picture = images.resized(pictures.read(photograph), 240, 240)
+    picture[60:180, 60:180] = images.resized(images.bgr(image[box.slices]), 120, 120)
+    return picture, Box.whole(picture.shape)
+
+
+def backdrop(image, random):
+    """The picture before another plain backdrop; None if it has none."""
+    mask = off_backdrop(image)[..., None]
+    return None if mask.all() else np.where(mask, image, np.uint8(random.integers(60, 256)))
+
+
 @functools.cache
-def described(sample, grey, describer):
+def described(sample, grey, describer, room=""):
     image = pictures.read(sample.path)
     box = Box.checked(sample.box, image.shape)
+    image, box = desk(image, box, room) if room else (image, box)
     return describer.describe(View.cut(sample.label, images.grey(image) if grey else image, box))
 
 
-def memory(train, episode, networks, random):
+def memory(train, episode, networks, random, room=""):
     labels = random.permutation(sorted({sample.label for sample in train})).tolist()
     count = episode.classes if episode.classes >= 1 else round(episode.classes * len(labels))
     models = []
@@ -64,7 +95,7 @@ def memory(train, episode, networks, random):
         views = [{} for _ in own[: episode.views]]
         for view, place in zip(views, random.permutation(len(own)), strict=False):
             for describer in (DEFAULT, *networks):
-                view |= described(own[place], "taught" in episode.grey, describer)
+                view |= described(own[place], "taught" in episode.grey, describer, room)
         models.append(ClassModel(label, tuple(range(len(views))), views))
     return Classes(models)
 
@@ -110,7 +141,8 @@ def questions(name, episode, networks=()):
     """For each question about a set, its task and its examples."""
     random = np.random.default_rng(zlib.crc32(repr((name, episode)).encode()))
     train, test = read_split(pictures.DATA / f"{name}.tsv")
-    classes = memory(train, episode, networks, random)
+    room = f"{name} {episode.classes}" * (episode.staged == "desk")
+    classes = memory(train, episode, networks, random, room)
     taught = [sample for sample in test if sample.label in classes.by_label]
     others = [sample for sample in test if sample.label not in classes.by_label]
     share = episode.questions // (2 if others else 1)
@@ -121,13 +153,21 @@ def questions(name, episode, networks=()):
             box = objects[0][1]
             if episode.disturbed and sample.box:
                 box = box.grown(random.uniform(0.95, 1.25)).intersection(Box.whole(image.shape))
+            if episode.staged == "twins" and part is taught and random.random() < 0.6:
+                image, objects = twins(image, box, random), []
+            elif episode.staged == "backdrop":
+                if sample.box or (image := backdrop(image, random)) is None:
+                    continue
+            elif room:
+                image, box = desk(image, box, room)
+                objects = [(sample.label, box)]
             plan = DEFAULT.classify
             if networks and random.random() < 0.25:  # as when a budget makes way for a network
                 plan = plan[: random.integers(1, len(plan))]
             if min(box[2:]) >= 16:
                 yield "name", examples(image, box, objects, classes, plan, networks)
     paths = random.permutation(sorted({sample.path for sample in test}))
-    for path in paths[: episode.questions // (15 if networks else 4) * (name in FINDING)]:
+    for path in paths[: episode.questions // (15 if networks else 4) * (name in FINDING and not episode.staged)]:
         image, objects = shown(path, [s for s in test if s.path == path], episode, random)
         whole, plan = Box.whole(image.shape), DEFAULT.anywhere
         yield "find", examples(image, whole, objects, classes, plan, networks[:1], anywhere=True)

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 import torch
 from figure import LABELS, PHOTOGRAPHS, store
-from showing import Stage
+from teaching_scenes import Stage
 from torch import nn
 from torch.nn import functional
 from tqdm import trange

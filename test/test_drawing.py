@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from active_vision import drawing
+from active_vision import Detection, drawing
 from active_vision.geometry import Box
 
 
 def captioned(label, shape=(120, 200)):
-    return drawing.detections(np.zeros(shape, np.uint8), [(label, 0.9, Box(2, 2, 10, 10))])
+    return drawing.detections(np.zeros(shape, np.uint8), [Detection(label, 0.9, Box(2, 2, 10, 10))])
 
 
 def test_letters_beyond_ascii_each_have_their_own_shape():

@@ -22,7 +22,7 @@ class Coverage:
         self._chance = np.full(len(directions), 1 / len(directions))
         self._axis = np.zeros(3)
 
-    def survey(self, view: Viewpoint) -> None:
+    def mark_seen(self, view: Viewpoint) -> None:
         """Note that a view was searched. More frames of the same view add nothing."""
         if angle_between(view.rotation[:, 2], self._axis) > MARGIN / 2:
             self._axis = view.rotation[:, 2]

@@ -9,13 +9,13 @@ import numpy as np
 
 from active_vision.attention.coverage import Coverage
 from active_vision.attention.head import Head
-from active_vision.attention.leads import Leads
 from active_vision.attention.scanner import FAINTEST_SALIENCE, Scanner
+from active_vision.attention.targets import Targets
 from active_vision.attention.viewpoint import Viewpoint, angle_between
 from active_vision.images import Array
 from active_vision.results import Detection, Hypothesis
 
-FIRST_YIELD, LEAST_YIELD = 0.3, 0.12  # what exploring is worth, on the scale of a lead's pull
+FIRST_YIELD, LEAST_YIELD = 0.3, 0.12  # what exploring is worth, on the scale of a target's pull
 YIELD_HALF_LIFE = 10  # fixations: about one sweep of a head's range
 SALIENCE_SHARE = 0.1  # of the appeal of unseen scene
 RESOLVE = 3  # the power of that appeal; higher leaves less of a sweep to chance
@@ -33,35 +33,35 @@ class Gaze:
         self.label, self.head = label, head
         self.fixations = 0
         self._scanner = Scanner(seed=seed)
-        self._leads = Leads()
+        self._targets = Targets()
         self._coverage = Coverage(head.reach()) if head and label else None
-        self._surveyed = False
+        self._has_seen = False
         self._last: tuple[Viewpoint, float] | None = None
 
     def weigh(self, view: Viewpoint, hypotheses: Iterable[Hypothesis]) -> None:
         """Take in what the classifier suspects in a frame."""
-        self._leads.weigh(view, [each for each in hypotheses if self.label in ("", each.label)])
+        self._targets.weigh(view, [each for each in hypotheses if self.label in ("", each.label)])
         if self._coverage:
-            self._coverage.survey(view)
-            self._surveyed = True
+            self._coverage.mark_seen(view)
+            self._has_seen = True
 
     def next(self, view: Viewpoint, salience: Array, now: float) -> tuple[float, float]:
-        """The next target (x, y) in pixels, from a map (h, w) that tiles the frame."""
+        """The next fixation (x, y) in pixels, from a map (h, w) that tiles the frame."""
         if self._last:
             before, then = self._last
             self._scanner.follow(view.projection @ np.linalg.inv(before.projection))
-            self._leads.age(max(now - then, 0))
+            self._targets.age(max(now - then, 0))
         self._last = view, now
         self.fixations += 1
         promise = None
-        if self._coverage and self._surveyed:
+        if self._coverage and self._has_seen:
             promise = self._coverage.promise(view, salience.shape)
-        if target := self._best_lead(view, promise):
-            self._scanner.visit(*target, view.shape, now)
+        if point := self._best_target(view, promise):
+            self._scanner.visit(*point, view.shape, now)
         else:
-            target = self._scanner.next(_appeal(salience, promise), view.shape, now)
-        self._leads.look(view.directions(target))
-        return target
+            point = self._scanner.next(_appeal(salience, promise), view.shape, now)
+        self._targets.look(view.directions(point))
+        return point
 
     def conclude(
         self, view: Viewpoint, confirmed: Iterable[Detection], *, can_turn: bool = True
@@ -70,23 +70,23 @@ class Gaze:
         found = next((each for each in confirmed if each.label == self.label), None)
         if found is None or self.head is None or not can_turn:
             return found
-        self._leads.confirm(view, found)
+        self._targets.confirm(view, found)
         best = self.head.rotation(self.head.aim(view.directions(found.box.centre)))
         return found if angle_between(best[:, 2], view.rotation[:, 2]) < CENTRED else None
 
-    def _best_lead(self, view: Viewpoint, promise: Array | None) -> tuple[float, float] | None:
-        """Where to look for the best lead, if that is likelier to pay than exploring.
+    def _best_target(self, view: Viewpoint, promise: Array | None) -> tuple[float, float] | None:
+        """Where to look for the best target, if that is likelier to pay than exploring.
 
-        A look that fails still brings new scene into view, so a lead on the way needs less pull.
+        A look that fails still brings new scene into view, so a target on the way needs less pull.
         """
         exploring = FIRST_YIELD
         if promise is not None:  # ever less of the scene is new
             exploring = max(FIRST_YIELD * 0.5 ** (self.fixations / YIELD_HALF_LIFE), LEAST_YIELD)
         best, most = None, exploring
-        for lead in self._leads:
-            if self.head or view.sees(lead.direction):
-                pixel, saccades = _route(view, lead.direction)
-                worth = lead.pull / saccades
+        for target in self._targets:
+            if self.head or view.sees(target.direction):
+                pixel, saccades = _route(view, target.direction)
+                worth = target.pull / saccades
                 if promise is not None:
                     column, row = (pixel / view.size * promise.shape[::-1]).astype(int)
                     worth += (1 - worth) * exploring * promise[row, column]
@@ -106,7 +106,7 @@ def _route(view: Viewpoint, direction: Array) -> tuple[Array, int]:
 
 
 def _appeal(salience: Array, promise: Array | None) -> Array:
-    """Salience, weighted towards the scene that the classifier has not yet surveyed."""
+    """Salience, weighted towards the scene that the classifier has not yet seen."""
     if promise is None:
         return salience
     relative = salience / max(salience.max(), FAINTEST_SALIENCE)

@@ -30,14 +30,14 @@ class Odometer:
         self._then = -math.inf
         self._detail = 0.0
 
-    def track(self, image: Array, lens: Array, now: float) -> None:
+    def track(self, image: Array, camera_matrix: Array, now: float) -> None:
         """Take in the next frame. `now` is in seconds."""
         small = images.grey(images.resized(image, *THUMBNAIL)).astype(np.float32)
         windowed = (small - small.mean()) * self._window
         shift, correlation = cv2.phaseCorrelate(windowed, self._last)
         moved = np.divide(shift, THUMBNAIL) if correlation > LEAST_CORRELATION else np.zeros(2)
-        camera = Viewpoint(lens, image.shape)
-        turn = bearings(camera.rays(lens[:2, 2] + moved * camera.size))
+        camera = Viewpoint(camera_matrix, image.shape)
+        turn = bearings(camera.rays(camera_matrix[:2, 2] + moved * camera.size))
         self.rotation = self.rotation @ facing(*turn)
 
         interval = max(now - self._then, SHORTEST_INTERVAL)

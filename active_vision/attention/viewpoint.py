@@ -21,7 +21,7 @@ USUAL_FOCAL_LENGTH = 0.9  # longer sides: a field of view of 58 degrees
 class Viewpoint:
     """A pinhole camera, and the way that it faces."""
 
-    lens: Array  # (3, 3), from rays to pixels
+    camera_matrix: Array  # (3, 3), from rays to pixels
     shape: Sequence[int]  # height, width
     rotation: Array = field(default_factory=lambda: np.eye(3))  # from rays to directions
 
@@ -33,11 +33,14 @@ class Viewpoint:
     @property
     def projection(self) -> Array:
         """From directions to homogeneous shares of the width and height: (3, 3)."""
-        return np.diag([*1 / self.size, 1]) @ self.lens @ self.rotation.T
+        return np.diag([*1 / self.size, 1]) @ self.camera_matrix @ self.rotation.T
 
     def rays(self, pixels: Array | Sequence[float]) -> Array:
         """Pixels (..., 2) as rays (..., 3)."""
-        rays = np.insert(np.asarray(pixels, float), 2, 1, axis=-1) @ np.linalg.inv(self.lens).T
+        rays = (
+            np.insert(np.asarray(pixels, float), 2, 1, axis=-1)
+            @ np.linalg.inv(self.camera_matrix).T
+        )
         return rays / np.linalg.norm(rays, axis=-1, keepdims=True)
 
     def directions(self, pixels: Array | Sequence[float]) -> Array:
@@ -48,7 +51,7 @@ class Viewpoint:
         """Directions (..., 3) as pixels (..., 2). What lies behind falls far outside the frame."""
         rays = directions @ self.rotation
         ahead = np.maximum(rays[..., 2:], 1e-6)
-        return rays[..., :2] / ahead @ self.lens[:2, :2].T + self.lens[:2, 2]
+        return rays[..., :2] / ahead @ self.camera_matrix[:2, :2].T + self.camera_matrix[:2, 2]
 
     def sees(self, directions: Array, margin: float = 0.0) -> Array:
         """Which directions (..., 3) are in view, past a margin that is a share of each side."""
@@ -62,7 +65,7 @@ class Viewpoint:
 
 
 def pinhole(shape: Sequence[int], focal_length: float | None = None) -> Array:
-    """A centred lens (3, 3) for frames of this shape. The focal length is in pixels."""
+    """A centred camera matrix (3, 3) for frames of this shape. The focal length is in pixels."""
     focal = focal_length or USUAL_FOCAL_LENGTH * max(shape[:2])
     return np.array([[focal, 0, shape[1] / 2], [0, focal, shape[0] / 2], [0, 0, 1]])
 

@@ -186,7 +186,7 @@ def _add_min_confidence(command: Parser) -> None:
         "--min-confidence",
         type=probability,
         metavar="P",
-        help="that a detection needs; lower finds more, and more that is false (default: 0.6)",
+        help="that a detection needs; lower finds more, and more that is false (default: 0.55)",
     )
 
 

@@ -43,6 +43,10 @@ class Proposal:
     def verified(self) -> bool:
         return "alignment" in self.cues
 
+    @property
+    def odds(self) -> float:
+        return self.chance / (1.000001 - self.chance)
+
     def vector(self) -> Array:
         """Each group's cues, after a 1 that says that they are there."""
         values: list[float] = []

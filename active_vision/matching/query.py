@@ -19,6 +19,9 @@ from active_vision.memory.classes import Classes
 from active_vision.memory.ranges import ENOUGH_VIEWS
 
 CROWD = 30  # with this many classes, a lead over the second says all that it can
+# The odds by which a rival must beat a region's leader. Among categories and faces the trees are
+# right more often than the closer look, which suits rigid things.
+INCUMBENCY = 2.0
 
 
 @dataclass
@@ -82,4 +85,7 @@ class Query:
         for proposal in changed:
             self.assess(proposal)
         compete(self.proposals)
+        if not self.anywhere:
+            leader = self.evidence.order[0]
+            self.proposals.sort(key=lambda p: -p.odds * (INCUMBENCY if p.k == leader else 1))
         self.revision += 1

@@ -57,7 +57,7 @@ class InvertedIndex:
 
     def match(self, descriptors: Array, allowed: Array) -> Matches:
         """Look up descriptors (n, SIZE) among the classes that are `allowed` (classes,)."""
-        descriptors = np.require(descriptors, requirements="CW")
+        descriptors = np.require(descriptors, requirements=["C", "W"])
         words, lists = (
             _nearest_words(descriptors, _vocabulary(), PROBES),
             (self._starts, self._rows, self._owners),
@@ -94,25 +94,25 @@ def _nearest_words(queries: Array, centres: Array, count: int) -> Array:
     for q in range(len(queries)):
         for branch in range(BRANCHES):
             branches[branch] = distance_32(centres, WORDS + branch, queries, q) << 12 | branch
-        key = np.int32(-1)
+        key = -1
         for place in range(BEAM):
             key = _next_greater(branches, key)
             for twig in range(twigs):
                 word = (key & 0xFFF) * twigs + twig
                 keys[place * twigs + twig] = distance_32(centres, word, queries, q) << 12 | word
-        key = np.int32(-1)
+        key = -1
         for place in range(count):
             words[q, place] = key = _next_greater(keys, key)
     return words
 
 
 @compiled
-def _next_greater(keys: Array, last: np.int32) -> np.int32:
+def _next_greater(keys: Array, last: int) -> int:
     """The least key above `last`. Unsigned gaps need no branch, so the loop is vectorised."""
     least, first = np.uint32(2**31), np.uint32(last + 1)
     for place in range(len(keys)):
         least = min(least, np.uint32(np.uint32(keys[place]) - first))
-    return np.int32(least + first)
+    return int(least + first)
 
 
 @compiled_long

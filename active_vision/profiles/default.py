@@ -26,7 +26,7 @@ DEFAULT = Profile(
     anywhere=(SHORTLIST, TREES[0], *SEARCH, *TREES[1:], SCAN),
     find=(*SEARCH, SCAN),
     judge=lambda _, proposal: confidence.fitted(proposal),
-    thresholds=Thresholds(final=0.6, early=0.85, settled=0.98),
+    thresholds=Thresholds(final=0.55, early=0.85, settled=0.98),
     tables=describe_object,
     constants=("projections", "embedding", "vocabulary", "figure"),
 )

@@ -16,7 +16,7 @@ from active_vision.ros.classifier.feed import Feed
 from active_vision.ros.classifier.finding import Finding
 from active_vision.ros.classifier.guiding import Guiding
 from active_vision.ros.classifier.jobs import Jobs
-from active_vision.ros.classifier.punctuality import Punctuality
+from active_vision.ros.classifier.latency_stats import LatencyStats
 from active_vision.ros.classifier.recognizing import Recognizing
 from active_vision.ros.classifier.services import Services
 from active_vision.ros.classifier.settings import ClassifierSettings
@@ -35,15 +35,15 @@ class ClassifierNode(VisionNode[ClassifierSettings]):
         with self.starting():
             self._eye = eye = Recognizer(self._path, self.settings.profile, models)
             warm_up_teaching(eye.prepare)
-        feed, jobs, punctuality = Feed(self, eye.fingerprint), Jobs(self), Punctuality()
-        classifying = Classifying(self, eye, feed, jobs, punctuality)
-        finding = Finding(self, eye, feed, jobs, punctuality)
+        feed, jobs, latency = Feed(self, eye.fingerprint), Jobs(self), LatencyStats()
+        classifying = Classifying(self, eye, feed, jobs, latency)
+        finding = Finding(self, eye, feed, jobs, latency)
         if eye.can_find:
             Guiding(self, eye, feed, jobs)
         self._recognizing = Recognizing(self, classifying)
         self._writer = Writer(self, eye)
         teaching, editing = Teaching(self, eye, feed, self._writer), Editing(eye, self._writer)
-        self.health.reporters += [punctuality.report, self._memory_size]
+        self.health.reporters += [latency.report, self._memory_size]
 
         services = Services(self)
         services.offer(srv.Classify, "classify", classifying.classify)

@@ -7,16 +7,16 @@ from sensor_msgs.msg import RegionOfInterest
 from active_vision import msg
 from active_vision.geometry import Box
 from active_vision.results import Detection, Hypothesis, Result
-from active_vision.ros.frames import View
+from active_vision.ros.frames import Picture
 
 
-def to_box(roi: RegionOfInterest, view: View) -> Box | None:
+def to_box(roi: RegionOfInterest, view: Picture) -> Box | None:
     """A request's region in pixels of the view's image; None if it was left out."""
     box = as_box(roi)
     return view.from_camera(box if any(box) else None)
 
 
-def to_roi(box: Box, view: View) -> RegionOfInterest:
+def to_roi(box: Box, view: Picture) -> RegionOfInterest:
     """A box of the view's image in the camera's own pixels."""
     return as_roi(view.to_camera(box))
 
@@ -26,7 +26,7 @@ def as_roi(box: Box) -> RegionOfInterest:
     return RegionOfInterest(x_offset=x, y_offset=y, width=width, height=height)
 
 
-def to_classification(result: Result, view: View) -> msg.Classification:
+def to_classification(result: Result, view: Picture) -> msg.Classification:
     return msg.Classification(
         header=view.header,
         status=getattr(msg.Classification, result.status.name),
@@ -48,14 +48,14 @@ def to_classification(result: Result, view: View) -> msg.Classification:
     )
 
 
-def to_detection(detection: Detection, view: View) -> msg.Detection:
+def to_detection(detection: Detection, view: Picture) -> msg.Detection:
     label, confidence, box, number = detection
     return msg.Detection(
         label=label, confidence=float(confidence), box=to_roi(box, view), view=number
     )
 
 
-def to_hypothesis(hypothesis: Hypothesis, view: View) -> msg.Hypothesis:
+def to_hypothesis(hypothesis: Hypothesis, view: Picture) -> msg.Hypothesis:
     label, score, box = hypothesis
     return msg.Hypothesis(label=label, score=float(score), box=to_roi(box, view))
 

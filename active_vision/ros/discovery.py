@@ -7,7 +7,7 @@ from collections import Counter, deque
 from typing import Any
 
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Bell
+from active_vision.ros.topics import Event
 
 DISCOVERY_TIME = 15.0  # seconds after its start that a node may still be finding the others
 PARTICIPANT = slice(12)  # of an endpoint's identifier
@@ -19,7 +19,7 @@ class ReplyGate:
 
     def __init__(self, node: VisionNode[Any], *services: str) -> None:
         """Requests come on the first service, and the client needs replies on all of them."""
-        self._node, self._news = node, Bell(node)
+        self._node, self._news = node, Event(node)
         self._names = [node.resolve_service_name(service) for service in services]
         self._waiting: deque[object] = deque()
 
@@ -31,7 +31,7 @@ class ReplyGate:
                 await self._news.wait()
         finally:
             self._waiting.remove(turn)
-            self._news.ring()
+            self._news.notify()
 
     def _is_early(self) -> bool:
         node = self._node

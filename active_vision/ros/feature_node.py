@@ -16,7 +16,7 @@ from active_vision.profiles import PROFILES
 from active_vision.ros import images
 from active_vision.ros.frames import Frame
 from active_vision.ros.node import NodeSettings, VisionNode, run
-from active_vision.ros.reception import Reception
+from active_vision.ros.topic_monitor import TopicMonitor
 from active_vision.settings import setting
 from active_vision.srv import GetFrame
 from active_vision.stages import FINEST_SIDE
@@ -44,8 +44,8 @@ class FeatureNode(VisionNode[FeatureSettings]):
             self._extract(
                 images.encode(np.random.default_rng(0).integers(0, 256, (480, 640, 3), np.uint8))
             )
-        reception = Reception(self, kind, topic, self._on_image, "the camera's driver")
-        self.regularly(lambda: self.announce(reception.problem()))
+        monitor = TopicMonitor(self, kind, topic, self._on_image, "the camera's driver")
+        self.regularly(lambda: self.announce(monitor.problem()))
 
     def _on_image(self, message: Image | CompressedImage) -> None:
         frame, original = self._extract(message)

@@ -19,7 +19,7 @@ MOST_KEYPOINTS = 40_000  # more than a frame has room for; a cluttered one has 5
 
 
 @dataclass(frozen=True)
-class View:
+class Picture:
     """A picture that may be smaller than the camera made it. Users speak in camera pixels."""
 
     header: Header
@@ -52,7 +52,7 @@ class View:
 
 
 @dataclass(frozen=True)
-class Frame(View):
+class Frame(Picture):
     """A camera frame, and what feature_node computed from it."""
 
     sequence: int

@@ -15,7 +15,7 @@ from std_msgs.msg import String
 from active_vision.ros.node import LATCHED, VisionNode
 
 
-class Follower:
+class AdaptiveQosSubscription:
     """A subscription to the newest message, whose reliability follows the publishers'.
 
     A reliable subscriber hears nothing from a best-effort publisher, and a best-effort one loses
@@ -71,22 +71,22 @@ def audience(node: VisionNode[Any], topic: str, *, answered_on: str) -> bool:
     return bool(subscribers > node.count_publishers(node.resolve_topic_name(answered_on)))
 
 
-class Bell:
+class Event:
     """Wakes the coroutines that wait for news, and at every tick so that they can give up."""
 
     def __init__(self, node: VisionNode[Any]) -> None:
         self._next = Future()
-        node.regularly(self.ring)
+        node.regularly(self.notify)
 
     async def wait(self) -> None:
         await self._next
 
-    def ring(self) -> None:
+    def notify(self) -> None:
         waited_for, self._next = self._next, Future()
         waited_for.set_result(None)
 
 
-class Pace:
+class RateLimiter:
     """Lets through at most `rate` events a second, on average."""
 
     def __init__(self, rate: float) -> None:

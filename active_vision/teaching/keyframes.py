@@ -23,7 +23,7 @@ FADING = 0.98  # of that best, with each frame: another side may be plainer
 MOST_MISSES = 5  # frames in a row without the object, after which it is lost for good
 
 
-class Watch:
+class KeyframeSelector:
     """Follows the object in `box`, and keeps that view and each sharp one that adds something.
 
     `prepare(image, box)` is `Recognizer.prepare` with a label. It is called as views are kept, so

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from active_vision import Recognizer, images
-from benchmarks.bench import Bench, Example, Tables, held_out, percent, pictures, score
 from benchmarks import pasted
+from benchmarks.bench import Bench, Example, Tables, held_out, percent, pictures, score
 from benchmarks.lighting import CONDITIONS
 
 SPLIT, SAMPLE = "coil100-6", 200

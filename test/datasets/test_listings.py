@@ -23,11 +23,11 @@ def touch(folder, *names):
 def test_a_folder_is_read_without_its_litter_and_strays_are_named(tmp_path, caplog):
     pictures = ["mug/2.JPG", "mug/10.jpg", "mug/more/1.webp"]
     litter = [".DS_Store", "mug/Thumbs.db", "mug/._2.JPG", "__MACOSX/mug/2.JPG"]
-    touch(tmp_path, *pictures, *litter, "mug/a.heic", "loose.png")
+    touch(tmp_path, *pictures, *litter, "mug/a.txt", "loose.png")
     (tmp_path / "mug/more/loop").symlink_to(tmp_path / "mug")
     assert read_folder(tmp_path) == [Sample("mug", tmp_path / name) for name in pictures]
     assert len(caplog.messages) == 2
-    assert "a.heic" in caplog.text and "loose.png" in caplog.text
+    assert "a.txt" in caplog.text and "loose.png" in caplog.text
 
 
 def test_unicode_forms_of_a_folder_name_are_one_class(tmp_path):

@@ -65,7 +65,7 @@ def test_an_object_taught_in_a_box_is_named_when_it_fills_the_picture(eye):
 
 def test_a_room_with_the_colours_of_a_boxed_object_gets_no_label(eye):
     for shift in (40, 100, 160):
-        room = np.roll(np.rot90(thing(2, 256)), shift, axis=1)
+        room = np.roll(thing(2, 256).transpose(1, 0, 2), shift, axis=1)
         assert [eye.classify(room, anywhere=each).label for each in (False, True)] == [None, None]
 
 

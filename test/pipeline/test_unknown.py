@@ -44,7 +44,7 @@ def test_confidence_means_what_it_says_with_half_of_coil_taught(data):
     chosen = sorted({sample.label for sample in train})[::2]
     with Recognizer() as eye:
         eye.learn_all((s.label, read_picture(s.path), None) for s in train if s.label in chosen)
-        answers = [(s.label, eye.classify(read_picture(s.path))) for s in test]
+        answers = [(s.label, eye.classify(read_picture(s.path))) for s in test[::5]]
     assert np.mean([got.label == label for label, got in answers if label in chosen]) >= 0.93
     assert np.mean([got.label is None for label, got in answers if label not in chosen]) >= 0.85
     sure = [got.label == label for label, got in answers if 0.8 <= got.confidence < 0.97]

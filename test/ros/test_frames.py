@@ -9,7 +9,7 @@ from std_msgs.msg import Header
 
 from active_vision import attention, cortex
 from active_vision.geometry import Box
-from active_vision.ros.frames import Frame, View
+from active_vision.ros.frames import Frame, Picture
 from active_vision.ros.simulation.scene import Pose, render
 
 
@@ -48,7 +48,7 @@ def test_a_malformed_message_is_refused(frame, change):
 
 
 def test_boxes_are_in_camera_pixels():
-    view = View(Header(), np.zeros((360, 640), np.uint8), (1080, 1920))
+    view = Picture(Header(), np.zeros((360, 640), np.uint8), (1080, 1920))
     assert view.from_camera(Box(300, 600, 900, 900)) == Box(100, 200, 300, 160)
     assert view.to_camera(Box(100, 200, 300, 160)) == Box(300, 600, 900, 480)
     with pytest.raises(ValueError, match="at least 24 pixels"):

@@ -127,10 +127,10 @@ def test_the_nodes_outlive_absurd_messages(robot, frame):
         fixations.clear()
         client.wait_until(answered, "answers for a good frame", pause=0.1)
 
-    lens = st.lists(st.floats() | st.just(500.0), min_size=9, max_size=9)
+    camera_matrix = st.lists(st.floats() | st.just(500.0), min_size=9, max_size=9)
     hypotheses = st.lists(st.builds(msg.Hypothesis, score=FLOATS | st.just(0.9), box=BOXES))
     others = {
-        "camera_info": st.builds(CameraInfo, k=lens, width=SIZES, height=SIZES, roi=BOXES),
+        "camera_info": st.builds(CameraInfo, k=camera_matrix, width=SIZES, height=SIZES, roi=BOXES),
         "fixation": st.builds(msg.Fixation, x=FLOATS, y=FLOATS, camera_width=SIZES),
         "hypotheses": st.builds(
             msg.Hypotheses,

@@ -106,9 +106,9 @@ def test_depth_gives_a_position_only_where_it_was_measured(client):
         )
 
     assert position() is None
-    lens = Camera(client, CameraInfo, "depth/camera_info")
+    camera_matrix = Camera(client, CameraInfo, "depth/camera_info")
     k = np.array([FOCAL_LENGTH / 2, 0, 160, 0, FOCAL_LENGTH / 2, 120, 0, 0, 1], float)
-    lens.show(CameraInfo(width=320, height=240, k=k))
+    camera_matrix.show(CameraInfo(width=320, height=240, k=k))
     depth = Camera(client, topic="depth/image")
     for encoding, hole in (("16UC1", 0), ("32FC1", np.nan)):
         metres = np.full((240, 320), 4.0)
@@ -119,7 +119,7 @@ def test_depth_gives_a_position_only_where_it_was_measured(client):
         assert position() == pytest.approx(POSITION, abs=0.02)
         show(np.full_like(metres, hole) if hole else metres[:, :200], encoding)
         client.wait_until(lambda: position() is None, "no position")
-    lens.close()
+    camera_matrix.close()
     depth.close()
 
 

@@ -12,13 +12,13 @@ from active_vision.ros.classifier.budget import Budget
 from active_vision.ros.classifier.feed import Feed, given
 from active_vision.ros.classifier.fixation_buffer import FixationBuffer
 from active_vision.ros.classifier.jobs import Jobs
-from active_vision.ros.classifier.punctuality import Punctuality
+from active_vision.ros.classifier.latency_stats import LatencyStats
 from active_vision.ros.classifier.services import candidates
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.classifier.standard import Outlet
 from active_vision.ros.classifier.stream import Stream
 from active_vision.ros.conversion import to_box, to_classification
-from active_vision.ros.frames import Frame, View
+from active_vision.ros.frames import Frame, Picture
 from active_vision.ros.node import VisionNode
 from active_vision.srv import Classify
 
@@ -33,10 +33,10 @@ class Classifying:
         eye: Recognizer,
         feed: Feed,
         jobs: Jobs,
-        punctuality: Punctuality,
+        latency: LatencyStats,
     ) -> None:
         self._node, self._eye, self._feed, self._jobs = node, eye, feed, jobs
-        self._punctuality = punctuality
+        self._latency = latency
         self._results = Outlet(node, Classification, "classification")
         stream = Stream(node, lambda: node.watched or self._results.wanted(), self._publish)
         self._fixations = FixationBuffer(node, stream) if eye.reads_fixations else None
@@ -65,7 +65,7 @@ class Classifying:
 
         result = await self._jobs.run(relay(stages, describe) if relay else stages, left)
         reply.result = describe(result)
-        self._punctuality.note(reply.result.elapsed - waited, request.time_budget)
+        self._latency.note(reply.result.elapsed - waited, request.time_budget)
         if not result.ranking:
             raise ValueError(result.message)
         reply.message = result.message
@@ -77,9 +77,9 @@ class Classifying:
         result = await self._jobs.run(stages)  # requests come first
         self._results.publish(to_classification(result, view))
         shown = self._feed.newest if self._fixations else lambda: view
-        self._node.show(lambda: drawing.verdict(shown().image, result), view.header)
+        self._node.show(lambda: drawing.classification(shown().image, result), view.header)
 
-    def _subject(self, request: Classify.Request) -> tuple[View, Array | None]:
+    def _subject(self, request: Classify.Request) -> tuple[Picture, Array | None]:
         """What a request is about: a picture or, under some profiles, the retina's samples."""
         if self._fixations and not given(request.image):
             samples, view = self._fixations.samples(request.not_before, request.roi)
@@ -87,7 +87,7 @@ class Classifying:
         return self._feed.view(request.image), None
 
     def _refine(
-        self, request: Classify.Request, view: View, samples: Array | None, budget: float | None
+        self, request: Classify.Request, view: Picture, samples: Array | None, budget: float | None
     ) -> Iterator[Result]:
         return self._eye.refine(
             view.image,

@@ -18,7 +18,7 @@ from active_vision.ros.conversion import from_detection
 from active_vision.ros.fixation.optics import Optics
 from active_vision.ros.frames import Frame
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Follower, seconds
+from active_vision.ros.topics import AdaptiveQosSubscription, seconds
 
 KEPT = 45  # depth images: an answer comes some time after its frame
 CORE = 0.5  # of a box's sides; its corners are mostly background
@@ -34,7 +34,9 @@ class Depth:
         self._info_topic = f"{self._topic.rpartition('/')[0]}/camera_info"
         self._optics = Optics(node, self._info_topic)
         self._latest: deque[Image] = deque(maxlen=KEPT)
-        Follower(node, Image, self._topic, lambda message: self._latest.append(message))
+        AdaptiveQosSubscription(
+            node, Image, self._topic, lambda message: self._latest.append(message)
+        )
 
     def place(self, detections: list[msg.Detection], frame: Frame) -> None:
         """Give a position to each of a frame's detections that has a measured depth."""
@@ -43,13 +45,18 @@ class Depth:
         except ValueError as error:
             self._node.complain(f"detections have no position: {error}")
             return
-        lens, scale = self._optics.lens(metres.shape), metres.shape[1] / frame.camera_shape[1]
+        camera_matrix, scale = (
+            self._optics.camera_matrix(metres.shape),
+            metres.shape[1] / frame.camera_shape[1],
+        )
         for detection in detections:
             box = from_detection(detection, scale).box
             core = metres[box.grown(CORE).intersection(Box.whole(metres.shape)).slices]
             measured = core[np.isfinite(core) & (core > 0)]
             if measured.size > LEAST_MEASURED * core.size:
-                x, y, z = (np.linalg.solve(lens, [*box.centre, 1]) * np.median(measured)).tolist()
+                x, y, z = (
+                    np.linalg.solve(camera_matrix, [*box.centre, 1]) * np.median(measured)
+                ).tolist()
                 detection.has_position, detection.position = True, Point(x=x, y=y, z=z)
 
     def _metres(self, frame: Frame) -> Array:

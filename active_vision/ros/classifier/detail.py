@@ -7,9 +7,9 @@ import time
 
 from active_vision.ros import images
 from active_vision.ros.classifier.settings import ClassifierSettings
-from active_vision.ros.frames import Frame, View
+from active_vision.ros.frames import Frame, Picture
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Bell
+from active_vision.ros.topics import Event
 from active_vision.srv import GetFrame
 
 LEAST_BUDGET = 0.25  # seconds; in less, the shrunken frame is all that can be searched
@@ -18,17 +18,17 @@ PATIENCE = 2.0  # seconds
 
 class Detail:
     def __init__(self, node: VisionNode[ClassifierSettings], fingerprint: str) -> None:
-        self._node, self._fingerprint, self._news = node, fingerprint, Bell(node)
+        self._node, self._fingerprint, self._news = node, fingerprint, Event(node)
         self._client = node.create_client(GetFrame, "get_frame")
 
-    async def __call__(self, view: View, budget: float | None = None) -> View:
+    async def __call__(self, view: Picture, budget: float | None = None) -> Picture:
         """For a shrunken frame, the newest one in detail, if there is time; else the same view."""
         hurried = budget is not None and budget < LEAST_BUDGET
         if hurried or view.scale >= 1 or not self._client.service_is_ready():
             return view
         deadline = time.monotonic() + min(budget or PATIENCE, PATIENCE)
         pending = self._client.call_async(GetFrame.Request())
-        pending.add_done_callback(lambda _: self._news.ring())
+        pending.add_done_callback(lambda _: self._news.notify())
         while not pending.done() and time.monotonic() < deadline:
             await self._news.wait()
         if not (pending.done() and pending.result().success):

@@ -12,10 +12,10 @@ from active_vision.msg import Features
 from active_vision.ros import images
 from active_vision.ros.classifier.detail import Detail
 from active_vision.ros.classifier.settings import ClassifierSettings
-from active_vision.ros.frames import Frame, View
+from active_vision.ros.frames import Frame, Picture
 from active_vision.ros.node import VisionNode
-from active_vision.ros.reception import Reception
-from active_vision.ros.topics import Bell
+from active_vision.ros.topic_monitor import TopicMonitor
+from active_vision.ros.topics import Event
 
 
 class Feed:
@@ -27,9 +27,9 @@ class Feed:
         self._fingerprint = fingerprint
         self.frame: Frame | None = None  # however old
         self._received = 0.0
-        self.news = Bell(node)  # rings for each good frame
+        self.news = Event(node)  # set off by each good frame
         self.in_detail = Detail(node, fingerprint)
-        self._reception = Reception(node, Features, "features", self._on_features, "feature_node")
+        self._monitor = TopicMonitor(node, Features, "features", self._on_features, "feature_node")
 
     async def wait(self, image: Image, not_before: Time) -> float:
         """Wait for the frame that a request asks for. Returns the seconds that this took."""
@@ -46,12 +46,12 @@ class Feed:
             await self.news.wait()
         return time.monotonic() - start
 
-    def view(self, image: Image) -> View:
+    def view(self, image: Image) -> Picture:
         """A request's image if it has one, or else the newest frame; or ValueError."""
         if not given(image):
             return self.newest()
         pixels = images.decode(image)
-        return View(image.header, pixels, pixels.shape[:2])
+        return Picture(image.header, pixels, pixels.shape[:2])
 
     @property
     def fresh(self) -> bool:
@@ -63,13 +63,13 @@ class Feed:
             return self.frame
         age = time.monotonic() - self._received
         problem = "no frame yet" if self.frame is None else f"the frame is stale ({age:.1f} s old)"
-        cause = self._reception.problem() or "raise stale_after"
+        cause = self._monitor.problem() or "raise stale_after"
         raise ValueError(f"{problem}: {cause}; a request can also bring its own image")
 
     def _on_features(self, message: Features) -> None:
         frame = Frame.from_message(message, self._fingerprint)
         self.frame, self._received = frame, time.monotonic()
-        self.news.ring()
+        self.news.notify()
         for listener in self.listeners:
             listener(frame)
 

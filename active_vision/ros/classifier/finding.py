@@ -13,13 +13,13 @@ from active_vision.ros.classifier.budget import Budget
 from active_vision.ros.classifier.depth import Depth
 from active_vision.ros.classifier.feed import Feed
 from active_vision.ros.classifier.jobs import Jobs
-from active_vision.ros.classifier.punctuality import Punctuality
+from active_vision.ros.classifier.latency_stats import LatencyStats
 from active_vision.ros.classifier.services import candidates
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.classifier.standard import Outlet
 from active_vision.ros.classifier.stream import Stream
 from active_vision.ros.conversion import to_detection
-from active_vision.ros.frames import Frame, View
+from active_vision.ros.frames import Frame, Picture
 from active_vision.ros.node import VisionNode
 from active_vision.srv import FindObjects
 
@@ -31,10 +31,10 @@ class Finding:
         eye: Recognizer,
         feed: Feed,
         jobs: Jobs,
-        punctuality: Punctuality,
+        latency: LatencyStats,
     ) -> None:
         self._node, self._eye, self._feed, self._jobs = node, eye, feed, jobs
-        self._punctuality = punctuality
+        self._latency = latency
         self._depth = Depth(node) if node.settings.depth_topic else None
         self._detections = Outlet(node, Detections, "detections")
         feed.listeners.append(Stream(node, self._detections.wanted, self._publish))
@@ -53,7 +53,7 @@ class Finding:
         found = await self._jobs.run(steps, left)
         reply.detections = self._placed(found, view)
         reply.header, reply.complete, reply.elapsed = view.header, found.complete, budget.elapsed
-        self._punctuality.note(reply.elapsed - waited, request.time_budget)
+        self._latency.note(reply.elapsed - waited, request.time_budget)
         reply.message = "" if found.complete else "time ran out: there may be more objects"
 
     async def _publish(self, frame: Frame) -> None:
@@ -66,7 +66,7 @@ class Finding:
         )
 
     def _explore(
-        self, view: View, budget: float | None, labels: list[str] | None = None, least: float = 0
+        self, view: Picture, budget: float | None, labels: list[str] | None = None, least: float = 0
     ) -> Iterator[Findings]:
         steps = self._eye.explore(
             view.image,
@@ -81,7 +81,7 @@ class Finding:
             found.complete &= not (coarse and budget)
             yield found
 
-    def _placed(self, found: Findings, view: View) -> list[Detection]:
+    def _placed(self, found: Findings, view: Picture) -> list[Detection]:
         detections = [to_detection(each, view) for each in found]
         if detections and self._depth and isinstance(view, Frame):
             self._depth.place(detections, view)

@@ -16,9 +16,9 @@ from active_vision.msg import Fixation
 from active_vision.ros.classifier.feed import order
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.conversion import to_box
-from active_vision.ros.frames import View
+from active_vision.ros.frames import Picture
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Bell
+from active_vision.ros.topics import Event
 
 FIXATIONS = 10  # in one answer
 
@@ -31,7 +31,7 @@ class FixationBuffer:
     ) -> None:
         self._node, self._listener = node, listener
         self._latest: deque[tuple[float, Fixation]] = deque(maxlen=FIXATIONS)
-        self._news = Bell(node)
+        self._news = Event(node)
         node.create_subscription(Fixation, "fixation", self._on_fixation, FIXATIONS)
 
     async def wait(self, not_before: Time) -> float:
@@ -43,7 +43,7 @@ class FixationBuffer:
             await self._news.wait()
         return time.monotonic() - start
 
-    def samples(self, not_before: Time, roi: RegionOfInterest) -> tuple[Array, View]:
+    def samples(self, not_before: Time, roi: RegionOfInterest) -> tuple[Array, Picture]:
         """The fresh samples (n, size) in a region, and a blank view of the camera's size."""
         if not (fresh := self._fresh(not_before)):
             raise ValueError(
@@ -51,7 +51,7 @@ class FixationBuffer:
                 f"{self._node.resolve_topic_name('fixation')}, or send an image with the request"
             )
         shape = fresh[-1].camera_height, fresh[-1].camera_width
-        view = View(fresh[-1].header, np.broadcast_to(np.uint8(0), shape), shape)
+        view = Picture(fresh[-1].header, np.broadcast_to(np.uint8(0), shape), shape)
         if box := to_box(roi, view):
             fresh = [f for f in fresh if box.intersection(Box(int(f.x), int(f.y), 1, 1)).area]
         if not fresh:
@@ -71,7 +71,7 @@ class FixationBuffer:
             self._node.complain("dropped a malformed fixation")
             return
         self._latest.append((time.monotonic(), fixation))
-        self._news.ring()
+        self._news.notify()
         self._listener(fixation)
 
 

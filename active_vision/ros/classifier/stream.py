@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Pace
+from active_vision.ros.topics import RateLimiter
 
 T = TypeVar("T")
 
@@ -22,11 +22,11 @@ class Stream(Generic[T]):
         work: Callable[[T], Awaitable[None]],
     ) -> None:
         self._node, self._wanted, self._work = node, wanted, work
-        self._pace = Pace(node.settings.rate)
+        self._limiter = RateLimiter(node.settings.rate)
         self._busy = False
 
     def __call__(self, newest: T) -> None:
-        if not self._busy and self._wanted() and self._pace.due():
+        if not self._busy and self._wanted() and self._limiter.due():
             self._busy = True
             self._node.spawn(self._run, newest)
 

@@ -18,11 +18,11 @@ from active_vision.ros.classifier.feed import Feed, given
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.classifier.writer import Writer
 from active_vision.ros.conversion import to_box, to_roi
-from active_vision.ros.frames import View
+from active_vision.ros.frames import Picture
 from active_vision.ros.node import VisionNode
 from active_vision.ros.topics import LATCHED
 from active_vision.srv import LearnClass, LocateObject
-from active_vision.teaching.keyframes import Watch
+from active_vision.teaching.keyframes import KeyframeSelector
 
 LINGER = 2.0  # seconds that teaching is signalled after a lesson, since another often follows
 LONGEST_WATCH = 30.0  # seconds
@@ -61,7 +61,7 @@ class Teaching:
         if self._watched is None:
             raise ValueError("nothing is being watched: call learn_class with a duration first")
         self._finished = True
-        self._feed.news.ring()
+        self._feed.news.notify()
         reply.message = f"stopped watching {self._watched.label!r}"
 
     async def locate_object(
@@ -107,7 +107,7 @@ class Teaching:
         prepare = functools.partial(self._eye.prepare, label)
         reply.resembles = await self._writer.do(self._lookalike, label, view.image, box)
         if request.duration:
-            watch = await self._writer.do(Watch, view.image, box, prepare)
+            watch = await self._writer.do(KeyframeSelector, view.image, box, prepare)
             interruption, examples = await self._watch(watch, view, until), watch.examples
         else:
             interruption, examples = "", [await self._writer.do(prepare, view.image, box)]
@@ -122,7 +122,7 @@ class Teaching:
             return Box.whole(image.shape)
         return await self._writer.do(self._locator.locate, image, label)
 
-    async def _watch(self, watch: Watch, seen: View, until: float) -> str:
+    async def _watch(self, watch: KeyframeSelector, seen: Picture, until: float) -> str:
         """Show the watch each newest frame. Returns why it had to end early, if it did."""
         while not self._finished and time.monotonic() < until:
             if (frame := self._feed.frame) is None or frame is seen:

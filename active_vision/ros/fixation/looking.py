@@ -15,21 +15,21 @@ from std_msgs.msg import String
 
 from active_vision import attention, drawing
 from active_vision.attention.gaze import Gaze
-from active_vision.attention.leads import MOST_LEADS
 from active_vision.attention.motion import Odometer
+from active_vision.attention.targets import MOST_TARGETS
 from active_vision.attention.viewpoint import Viewpoint
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.msg import Features, Fixation, Hypotheses
 from active_vision.results import Detection
 from active_vision.ros.conversion import as_box, from_detection, from_hypothesis
-from active_vision.ros.fixation.neck import Neck
+from active_vision.ros.fixation.head_controller import HeadController
 from active_vision.ros.fixation.optics import Optics
 from active_vision.ros.fixation.settings import FixationSettings
 from active_vision.ros.frames import Frame, packed
 from active_vision.ros.node import VisionNode
-from active_vision.ros.reception import Reception
-from active_vision.ros.topics import LATCHED, Pace, audience
+from active_vision.ros.topic_monitor import TopicMonitor
+from active_vision.ros.topics import LATCHED, RateLimiter, audience
 
 PATH_LENGTH = 12  # fixations in the debug image
 FRAMES_KEPT = 30  # hypotheses come a little after their frame
@@ -55,9 +55,9 @@ class Looking:
     def __init__(self, node: VisionNode[FixationSettings]) -> None:
         self.enabled = False  # the head follows the gaze even outside a search
         self._node = node
-        self._neck = Neck(node) if node.settings.pan_joint else None
+        self._head_controller = HeadController(node) if node.settings.pan_joint else None
         self._optics, self._odometer, self._retina = Optics(node), Odometer(), attention.Retina()
-        self._pace = Pace(node.settings.rate)
+        self._limiter = RateLimiter(node.settings.rate)
         self._sights: deque[Sight] = deque(maxlen=FRAMES_KEPT)
         self._path: deque[Array] = deque(maxlen=PATH_LENGTH)
         self._fixations = node.create_publisher(Fixation, "fixation", 10)
@@ -65,14 +65,14 @@ class Looking:
         self._sought = node.create_publisher(String, "sought", LATCHED)
         self._last_frame = time.monotonic()
         self.begin()
-        self._reception = Reception(node, Features, "features", self._on_features, "feature_node")
+        self._monitor = TopicMonitor(node, Features, "features", self._on_features, "feature_node")
         node.create_subscription(Hypotheses, "hypotheses", self._on_hypotheses, 10)
 
     def begin(self, label: str = "", watcher: Watcher | None = None) -> None:
         """Stop the head and start afresh: a search for a label, or free viewing."""
-        moving = self._neck is not None and bool(label or self.enabled)
-        if self._neck:
-            self._neck.allow(moving)
+        moving = self._head_controller is not None and bool(label or self.enabled)
+        if self._head_controller:
+            self._head_controller.allow(moving)
         settings = self._node.settings
         self._gaze = Gaze(label=label, head=settings if moving else None, seed=settings.seed)
         self._watcher = watcher
@@ -88,14 +88,14 @@ class Looking:
         self.begin(self._gaze.label, self._watcher)
 
     def stop(self) -> None:
-        if self._neck:
-            self._neck.allow(False)
+        if self._head_controller:
+            self._head_controller.allow(False)
 
     @property
     def blindness(self) -> str:
         """Why frames have stopped coming; empty if they have not."""
         blind = time.monotonic() - self._last_frame > PATIENCE
-        return f"no frames are coming: {self._reception.cause()}" if blind else ""
+        return f"no frames are coming: {self._monitor.cause()}" if blind else ""
 
     @property
     def unanswered(self) -> float:
@@ -105,12 +105,16 @@ class Looking:
     @property
     def hindrance(self) -> str:
         """Why a head that should move cannot; empty if it can, or need not."""
-        if not (self._neck and self._gaze.head):
+        if not (self._head_controller and self._gaze.head):
             return ""
-        return self._neck.hindrance if self._optics.calibrated else "no camera_info has come"
+        return (
+            self._head_controller.hindrance
+            if self._optics.calibrated
+            else "no camera_info has come"
+        )
 
     def direction(self, sight: Sight, pixel: tuple[float, float]) -> PointStamped:
-        """A pixel's ray at unit range in the optical frame; zero if the lens is unknown."""
+        """A pixel's ray at unit range in the optical frame; zero without a calibration."""
         x, y, z = (sight.view.rays(pixel) * self._optics.calibrated).tolist()
         return PointStamped(header=sight.frame.header, point=Point(x=x, y=y, z=z))
 
@@ -144,18 +148,23 @@ class Looking:
     def _viewpoint(self, frame: Frame, now: float) -> Viewpoint | None:
         """Where a frame was taken from; None if a movement has blurred it."""
         shape = frame.image.shape
-        lens = self._optics.lens(shape)
-        if self._neck and (position := self._neck.joints.position) is not None:
+        camera_matrix = self._optics.camera_matrix(shape)
+        if (
+            self._head_controller
+            and (position := self._head_controller.joints.position) is not None
+        ):
             self._odometer.rotation = self._node.settings.rotation(position)
-            sharp = not self._neck.turning and self._neck.joints.rested_for(frame.header.stamp)
+            sharp = not self._head_controller.turning and self._head_controller.joints.rested_for(
+                frame.header.stamp
+            )
         else:
-            self._odometer.track(frame.image, lens, now)
+            self._odometer.track(frame.image, camera_matrix, now)
             sharp = not self._odometer.blurred
-        return Viewpoint(lens, shape, self._odometer.rotation) if sharp else None
+        return Viewpoint(camera_matrix, shape, self._odometer.rotation) if sharp else None
 
     def _fixate(self, sight: Sight) -> None:
         """Choose and publish a fixation in this frame, if the rate allows one."""
-        if not self._pace.due():
+        if not self._limiter.due():
             return
         (frame, view), now = sight, time.monotonic()
         x, y = self._gaze.next(view, frame.salience, now)
@@ -184,8 +193,8 @@ class Looking:
         """Send the head, if it follows the gaze, to the last fixation."""
         if hindrance := self.hindrance:
             self._node.complain(f"the head holds still: {hindrance}")
-        elif self._neck and self._gaze.head:
-            self._neck.turn_to(self._path[-1])
+        elif self._head_controller and self._gaze.head:
+            self._head_controller.turn_to(self._path[-1])
             self._sights.clear()  # late hypotheses must not start a fixation in the old view
 
     def _on_hypotheses(self, message: Hypotheses) -> None:
@@ -197,7 +206,7 @@ class Looking:
         if message.problem and self._watcher:
             self._watcher.failed(message.problem)
         elif message.looked:
-            self._on_verdict(message, sight)
+            self._on_confirmation(message, sight)
         else:
             self._weigh(message, sight)
             if self._watcher and not self._judged:
@@ -208,7 +217,7 @@ class Looking:
         sound = [each for each in _inside(message.hypotheses, frame) if 0 <= each.score <= 1]
         self._gaze.weigh(view, [from_hypothesis(each, frame.scale) for each in sound])
 
-    def _on_verdict(self, message: Hypotheses, sight: Sight) -> None:
+    def _on_confirmation(self, message: Hypotheses, sight: Sight) -> None:
         frame, view = sight
         self._judged, self._waiting_since = None, time.monotonic()
         confirmed = [
@@ -226,4 +235,4 @@ class Looking:
 def _inside(sightings: Sequence[Any], frame: Frame) -> list[Any]:
     """Of the first hypotheses or detections in a message, those whose box is in the frame."""
     whole = Box.whole(frame.camera_shape)
-    return [each for each in sightings[:MOST_LEADS] if as_box(each.box).intersection(whole).area]
+    return [each for each in sightings[:MOST_TARGETS] if as_box(each.box).intersection(whole).area]

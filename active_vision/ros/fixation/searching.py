@@ -18,7 +18,7 @@ from active_vision.ros.conversion import to_detection
 from active_vision.ros.fixation.looking import PATIENCE, Looking, Sight, Watcher
 from active_vision.ros.fixation.settings import FixationSettings
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Bell, PeerProblem
+from active_vision.ros.topics import Event, PeerProblem
 from active_vision.srv import FindObjects
 
 CLASSIFIER_PATIENCE = 5.0  # seconds
@@ -32,7 +32,7 @@ class Searching:
         self._node, self._looking = node, looking
         self._goal: ServerGoalHandle | None = None
         self._result = Search.Result()  # of that goal
-        self._news = Bell(node)
+        self._news = Event(node)
         self._classifier = node.create_client(FindObjects, "find_objects", qos_profile=REPLIES)
         self._classifier_problem = PeerProblem(node, "classifier_node")
         self._server = goals.serve(
@@ -53,7 +53,7 @@ class Searching:
         if self._goal is not None:
             self._goal, self._result.message = None, message
             self._looking.begin()
-            self._news.ring()
+            self._news.notify()
 
     def close(self) -> None:
         self._server.destroy()
@@ -110,7 +110,7 @@ class Searching:
                 if call is None and self._classifier.service_is_ready():
                     request = FindObjects.Request(labels=[label], time_budget=LEAST_BUDGET)
                     call = self._classifier.call_async(request)
-                    call.add_done_callback(lambda _: self._news.ring())
+                    call.add_done_callback(lambda _: self._news.notify())
                 await self._news.wait()
         finally:
             if call:

@@ -24,7 +24,7 @@ from active_vision.ros.processes import Domain
 from active_vision.ros.simulation.camera import Camera
 from active_vision.ros.simulation.pan_tilt import JOINTS, PanTilt
 from active_vision.ros.simulation.room import gallery
-from active_vision.ros.simulation.scene import Pose, View, render
+from active_vision.ros.simulation.scene import Pose, Rendering, render
 
 FRAME_RATE = 15
 VIEWS_TAUGHT = 3
@@ -37,7 +37,7 @@ class Trial(NamedTuple):
     """One question to the classifier, and its answer."""
 
     label: str
-    view: View
+    view: Rendering
     budget: float | None
     result: Classification
 
@@ -65,7 +65,7 @@ class Demo:
         self._poses = map(Pose.numbered, itertools.count())
         self._wait_for_frames(domain)
 
-    def teach(self, label: str) -> View:
+    def teach(self, label: str) -> Rendering:
         """Teach a few views of a photograph, and return the first."""
         views = [render(label, next(self._poses)) for _ in range(VIEWS_TAUGHT)]
         for view in views:
@@ -123,7 +123,7 @@ class Demo:
             results = listener.listen(Classification, "classification")
             listener.wait_until(lambda: results, "the first frame to reach the classifier")
 
-    def _hold_up(self, view: View) -> dict[str, object]:
+    def _hold_up(self, view: Rendering) -> dict[str, object]:
         """Show a view to the camera, and return the fields of a request about it."""
         return {"not_before": self._camera.show(view.image), "roi": as_roi(view.box)}
 

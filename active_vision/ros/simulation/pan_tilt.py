@@ -22,7 +22,7 @@ EXPOSURE = 0.02  # seconds
 
 
 class PanTilt:
-    """Follows `joint_trajectory`, publishes its state and lens, and passes each view to `show`."""
+    """Follows `joint_trajectory`, publishes its state and calibration; views go to `show`."""
 
     def __init__(
         self, node: Node, panorama: Array, show: Callable[[Array], object], rate: float
@@ -60,8 +60,8 @@ class PanTilt:
         if self.reporting:
             names = list(JOINTS.values())
             self._states.publish(JointState(header=header, name=names, position=position.tolist()))
-        lens = room.LENS.ravel().tolist()
-        self._infos.publish(CameraInfo(header=header, width=WIDTH, height=HEIGHT, k=lens))
+        camera_matrix = room.LENS.ravel().tolist()
+        self._infos.publish(CameraInfo(header=header, width=WIDTH, height=HEIGHT, k=camera_matrix))
         if not np.array_equal(exposed, self._shown):
             self._shown = exposed
             smear = 1 + np.ptp(exposed, axis=0) * FOCAL_LENGTH

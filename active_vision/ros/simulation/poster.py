@@ -11,14 +11,17 @@ from matplotlib.patches import Rectangle
 
 from active_vision.images import Array
 from active_vision.ros.simulation.demo import Trial
-from active_vision.ros.simulation.scene import View
+from active_vision.ros.simulation.scene import Rendering
 
 BLUE, GREEN, RED = "#1f6fd0", "#14803c", "#c62828"
 DRAWINGS = {"feature_node": "keypoints by scale", "fixation_node": "scan path"}
 
 
 def write_poster(
-    path: Path, taught: Mapping[str, View], trials: Sequence[Trial], drawings: Mapping[str, Array]
+    path: Path,
+    taught: Mapping[str, Rendering],
+    trials: Sequence[Trial],
+    drawings: Mapping[str, Array],
 ) -> None:
     """Draw one taught view and the last trial of each class, above the nodes' debug images."""
     figure = Figure(figsize=(12, 8.4), layout="constrained")
@@ -40,7 +43,7 @@ def _row(figure: SubFigure, title: str, count: int) -> list[Axes]:
     return list(figure.subplots(1, count, squeeze=False)[0])
 
 
-def _view(axes: Axes, view: View, caption: str, colour: str) -> None:
+def _view(axes: Axes, view: Rendering, caption: str, colour: str) -> None:
     _picture(axes, view.image, caption, colour)
     x, y, width, height = view.box
     axes.add_patch(Rectangle((x, y), width, height, fill=False, color=colour, linewidth=1.5))

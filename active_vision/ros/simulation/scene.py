@@ -52,14 +52,14 @@ class Pose(NamedTuple):
         )
 
 
-class View(NamedTuple):
+class Rendering(NamedTuple):
     """A BGR frame, and where the photograph is in it."""
 
     image: Array
     box: Box
 
 
-def render(name: str, pose: Pose, backdrop: Array | None = None) -> View:
+def render(name: str, pose: Pose, backdrop: Array | None = None) -> Rendering:
     """What the camera sees when one of `PHOTOGRAPHS` is held in this pose."""
     corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32) * CARD_SIDE
     rotation = cv2.Rodrigues(np.array(pose.turn, float))[0]
@@ -71,7 +71,7 @@ def render(name: str, pose: Pose, backdrop: Array | None = None) -> View:
         card(name), homography, (WIDTH, HEIGHT), frame, borderMode=cv2.BORDER_TRANSPARENT
     )
     light = pose.gain * np.diag([1 - pose.warmth, 1, 1 + pose.warmth])
-    return View(cv2.transform(frame, light), Box.checked(cv2.boundingRect(seen), frame.shape))
+    return Rendering(cv2.transform(frame, light), Box.checked(cv2.boundingRect(seen), frame.shape))
 
 
 def mobile(seconds: float) -> Array:

@@ -8,12 +8,12 @@ from typing import Any
 
 from active_vision.ros.client import PATIENCE, REPLIES, SERVICES
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Bell, PeerProblem
+from active_vision.ros.topics import Event, PeerProblem
 
 
 class Calls:
     def __init__(self, node: VisionNode[Any], services: Iterable[str]) -> None:
-        self._node, self._bell = node, Bell(node)
+        self._node, self._event = node, Event(node)
         self._classifier_problem = PeerProblem(node, "classifier_node")
         self._clients = {
             name: node.create_client(SERVICES[name], name, qos_profile=REPLIES) for name in services
@@ -27,12 +27,12 @@ class Calls:
             raise ValueError(f"nothing serves {name}: {remedy}")
         deadline = time.monotonic() + PATIENCE
         pending = client.call_async(SERVICES[service].Request(**fields))
-        pending.add_done_callback(lambda _: self._bell.ring())
+        pending.add_done_callback(lambda _: self._event.notify())
         while not pending.done():
             if not client.service_is_ready() or time.monotonic() > deadline:
                 client.remove_pending_request(pending)
                 raise ValueError(f"{name} did not reply: see the log of classifier_node")
-            await self._bell.wait()
+            await self._event.wait()
         reply = pending.result()
         if not reply.success:
             raise ValueError(reply.message)

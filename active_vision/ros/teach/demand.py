@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Pace
+from active_vision.ros.topics import RateLimiter
 
 Condition = Callable[[], object]
 
@@ -49,12 +49,12 @@ class Errand:
         wanted: Condition,
         work: Callable[[], Awaitable[None]],
     ) -> None:
-        self._node, self._pace, self._wanted, self._work = node, Pace(rate), wanted, work
+        self._node, self._limiter, self._wanted, self._work = node, RateLimiter(rate), wanted, work
         self._busy = False
         node.regularly(self._begin)
 
     def _begin(self) -> None:
-        if not self._busy and self._wanted() and self._pace.due():
+        if not self._busy and self._wanted() and self._limiter.due():
             self._busy = True
             self._node.spawn(self._run)
 

@@ -19,7 +19,7 @@ from active_vision.ros.node import VisionNode
 from active_vision.ros.teach.demand import Errand, Tap
 from active_vision.ros.teach.settings import TeachSettings
 from active_vision.ros.teach.teacher import Teacher
-from active_vision.ros.topics import Pace
+from active_vision.ros.topics import RateLimiter
 
 PREVIEW_RATE = 2.0  # a second; locating takes the classifier's teaching thread
 PATH_LENGTH = 6  # fixations
@@ -31,7 +31,7 @@ class Viewfinder:
 
     def __init__(self, node: VisionNode[TeachSettings], teacher: Teacher) -> None:
         self._node, self._teacher = node, teacher
-        self._pace = Pace(node.settings.image_rate)
+        self._limiter = RateLimiter(node.settings.image_rate)
         self._frame: Frame | None = None  # the last one shown
         self._region = RegionOfInterest()
         self._problem = ""  # why there is no region
@@ -71,7 +71,7 @@ class Viewfinder:
             self._path.append((time.monotonic(), message))
 
     def _on_features(self, message: Features) -> None:
-        if self._pace.due():
+        if self._limiter.due():
             try:
                 self._frame = frame = Frame.from_message(message)
                 self._node.show(partial(self._draw, frame), frame.header)

@@ -14,21 +14,21 @@ from active_vision.images import Array
 from active_vision.ros.fixation.joints import Joints
 from active_vision.ros.fixation.settings import FixationSettings
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import LATCHED, Pace
+from active_vision.ros.topics import LATCHED, RateLimiter
 
 ARRIVED = 0.01  # radians
 GRACE = 1.0  # seconds past twice its due time, after which a saccade is given up
 
 
-class Neck:
-    """Leads the head to a goal by short steps, each from a fresh joint state."""
+class HeadController:
+    """Targets the head to a goal by short steps, each from a fresh joint state."""
 
     def __init__(self, node: VisionNode[FixationSettings]) -> None:
         self._head = node.settings
         self._allowed = self._teaching = False
         self._goal: Array | None = None
         self._deadline = 0.0
-        self._pace = Pace(1 / SHORTEST_STEP)
+        self._limiter = RateLimiter(1 / SHORTEST_STEP)
         self._commands = node.create_publisher(JointTrajectory, "joint_trajectory", 1)
         self.joints = Joints(node, self._advance)
         node.create_subscription(Bool, "teaching", self._on_teaching, LATCHED)
@@ -78,7 +78,7 @@ class Neck:
             self.stop()
         elif np.abs(goal - position).max() < ARRIVED:
             self._goal = None
-        elif self._pace.due():
+        elif self._limiter.due():
             self._command(*self._head.step(position, goal))
 
     def _command(self, waypoint: Array, seconds: float) -> None:

@@ -10,7 +10,7 @@ from active_vision.ros.health import Report
 RECENT = 100  # answers
 
 
-class Punctuality:
+class LatencyStats:
     def __init__(self) -> None:
         self._times: deque[float] = deque(maxlen=RECENT)
         self._answers = self._missed = 0

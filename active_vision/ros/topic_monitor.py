@@ -13,13 +13,13 @@ from builtin_interfaces.msg import Time
 
 from active_vision.ros.health import Report
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Follower, PeerProblem, seconds
+from active_vision.ros.topics import AdaptiveQosSubscription, PeerProblem, seconds
 
 SILENCE = 3.0  # seconds without a frame, after which the node says so
 PAUSE = 0.4  # seconds without a frame, after which the nodes downstream are told why
 
 
-class Reception:
+class TopicMonitor:
     """Follows a topic of frames. `take` is given each, and raises ValueError for a bad one.
 
     `source` names what should publish the topic.
@@ -43,7 +43,7 @@ class Reception:
         self._dropped = 0
         self._warned = False
         self._upstream = PeerProblem(node, source) if source == "feature_node" else None
-        Follower(node, kind, topic, self._on_message)
+        AdaptiveQosSubscription(node, kind, topic, self._on_message)
         node.regularly(self._warn)
         node.health.reporters.append(self._report)
 

@@ -12,7 +12,7 @@ from active_vision import Recognizer
 from active_vision.attention.figure import locate_at
 from active_vision.geometry import Box
 from active_vision.teaching import keyframes as watching
-from active_vision.teaching.keyframes import Watch
+from active_vision.teaching.keyframes import KeyframeSelector
 from active_vision.teaching.tracker import Tracker
 
 ROOM = cv2.resize(skimage.data.coffee()[..., ::-1], (640, 480))
@@ -34,7 +34,7 @@ def eye():
 
 
 def begin(eye, image, box):
-    return Watch(image, box, functools.partial(eye.prepare, "it"))
+    return KeyframeSelector(image, box, functools.partial(eye.prepare, "it"))
 
 
 @pytest.mark.parametrize("seed", range(3))
