@@ -35,7 +35,7 @@ class Episode(NamedTuple):
     questions: int  # at most
     grey: str = ""  # "taught" and "shown" in grey
     disturbed: bool = False  # rolled, relit, and loosely boxed
-    staged: str = ""  # "twins", "desk" or "backdrop": see the functions of those names
+    staged: str = ""  # mostly "strangers"; or see the functions `twins`, `desk` and `backdrop`
 
 
 EPISODES = (
@@ -47,6 +47,8 @@ EPISODES = (
     Episode(1, 1, 24),
     Episode(0.6, 99, 50, grey="taught shown"),
     Episode(0.6, 99, 30, grey="shown"),
+    Episode(0.5, 99, 400, staged="strangers"),
+    Episode(0.25, 99, 200, staged="strangers"),
     Episode(0.4, 6, 100, staged="twins"),
     Episode(2, 4, 40, staged="twins"),
     Episode(8, 3, 60, staged="desk"),
@@ -147,7 +149,8 @@ def questions(name, episode, networks=()):
     others = [sample for sample in test if sample.label not in classes.by_label]
     share = episode.questions // (2 if others else 1)
     for part in (taught, others):
-        for place in random.permutation(len(part))[:share]:
+        fewer = 3 if episode.staged == "strangers" and part is taught else 1
+        for place in random.permutation(len(part))[: share // fewer]:
             sample = part[place]
             image, objects = shown(sample.path, [sample], episode, random)
             box = objects[0][1]

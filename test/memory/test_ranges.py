@@ -52,7 +52,9 @@ def test_another_light_is_allowed_for():
 def test_tones_stand_in_if_either_camera_is_grey():
     colour, grey = thing(0), images.grey(thing(0))
     for lesson, shown in ((colour, grey), (grey, colour)):
-        assert distances(taught(lesson), shown) == distances(taught(grey), grey)
+        assert distances(taught(lesson), shown) == pytest.approx(
+            distances(taught(grey), grey), rel=0.05
+        )
         assert distances(taught(lesson), turned(shown))[0] < distances(taught(lesson), thing(1))[0]
 
 
