@@ -32,7 +32,8 @@ def collect(name, networks):
     for episode, asked in plain + [(each, networks) for each in episodes.WITH_NETWORKS]:
         for task, found in episodes.questions(name, episode, asked):
             if found:
-                rows.setdefault((name, task), []).append(np.unique(found, axis=0))
+                copies = 3 if episode.staged in ("twins", "desk", "backdrop") else 1  # the hardest
+                rows.setdefault((name, task), []).extend([np.unique(found, axis=0)] * copies)
     return {key: np.vstack(found) for key, found in rows.items()}
 
 

@@ -170,7 +170,9 @@ def questions(name, episode, networks=()):
             if min(box[2:]) >= 16:
                 yield "name", examples(image, box, objects, classes, plan, networks)
     paths = random.permutation(sorted({sample.path for sample in test}))
-    for path in paths[: episode.questions // (15 if networks else 4) * (name in FINDING and not episode.staged)]:
+    for path in paths[
+        : episode.questions // (15 if networks else 4) * (name in FINDING and not episode.staged)
+    ]:
         image, objects = shown(path, [s for s in test if s.path == path], episode, random)
         whole, plan = Box.whole(image.shape), DEFAULT.anywhere
         yield "find", examples(image, whole, objects, classes, plan, networks[:1], anywhere=True)

@@ -47,7 +47,6 @@ def paper(bench: Bench) -> Tables:
             "Test pictures": len(bench.split(name, PAPER_SAMPLE).test),
             "Published, %": PUBLISHED.get(name),
             '`profile="paper"`, %': _ours(bench, name, PAPER_SAMPLE, "paper"),
-            "Default, %": _ours(bench, name, PAPER_SAMPLE),
         }
         for name in SPLITS
     ]
@@ -60,7 +59,6 @@ def dense(bench: Bench) -> Tables:
             "Split": name,
             "Test pictures": len(bench.split(name, DENSE_SAMPLE).test),
             "Dense-grid NBNN, %": _peer(Dense, bench.split(name, DENSE_SAMPLE)),
-            "Ours, %": _ours(bench, name, DENSE_SAMPLE),
         }
         for name in DENSE_SPLITS
     ]

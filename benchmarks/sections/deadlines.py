@@ -10,10 +10,10 @@ from benchmarks.bench import Bench, Row, Tables, percent, pictures, read
 from benchmarks.sections.speed import scratch
 from benchmarks.timing import in_fresh_process, race, timed
 
-BUDGETS = (3, 5, 10, 30, 100)  # milliseconds
+BUDGETS = (3, 10, 30, 100)  # milliseconds
 GRACE = 2  # milliseconds
-CALLS, LESSONS = 100, 5  # for each budget
-WORK = (("classify", "caltech101-30"), ("find", "scenes"))
+CALLS, LESSONS = 100, 3  # for each budget
+WORK = (("classify", "caltech101-15"), ("find", "scenes"))
 
 
 def in_python(bench: Bench) -> Tables:

@@ -6,15 +6,15 @@ from active_vision import Recognizer
 from active_vision.images import Array
 from benchmarks.bench import Bench, Row, Tables, accuracy, best_guess, pictures
 from benchmarks.peers.histogram import Histogram
-from benchmarks.peers.networks import NETWORKS, Nearest, file
+from benchmarks.peers.networks import MOBILENET, Nearest, file
 from benchmarks.peers.sift import Sift
 from benchmarks.timing import race
 
-SAMPLES = {"coil100-6": 200, "caltech101-30": 202}  # test pictures
+SAMPLES = {"coil100-6": 200, "caltech101-15": 303}  # test pictures
 BUDGETS = (1, 2, 5, 10)  # milliseconds
-WITH_NETWORKS = (3, 10, 100)  # milliseconds
+WITH_NETWORKS = (3, 5, 10)  # milliseconds
 BY_BUDGET, BY_STAGES = "Ours, by budget", "Ours, by stages"
-FULL = "With both networks, by budget"
+FULL = "With MobileNet, by budget"
 
 
 def measure(bench: Bench) -> Tables:
@@ -27,7 +27,7 @@ def _guess(eye: Recognizer, image: Array, **limit: float) -> str | None:
 
 def _climb(bench: Bench, name: str) -> list[Row]:
     train, test = bench.split(name, SAMPLES[name])
-    with bench.eye(name) as eye, bench.eye(name, models=list(map(file, NETWORKS))) as full:
+    with bench.eye(name) as eye, bench.eye(name, models=[file(MOBILENET)]) as full:
         ours = functools.partial(functools.partial, _guess, eye)
         stages = 1, 2, 4, 6, 8
         contestants = {
@@ -40,7 +40,7 @@ def _climb(bench: Bench, name: str) -> list[Row]:
             },
             ("Colour histogram", None): Histogram(train),
             ("SIFT + FLANN", None): Sift(train),
-            **{(network, None): Nearest(network, bench.split(name)) for network in NETWORKS},
+            (MOBILENET, None): Nearest(MOBILENET, bench.split(name)),
         }
         runs = race(contestants, pictures(test))
     return [

@@ -2,20 +2,21 @@
 
 import statistics
 
+from active_vision.networks.network import Network
 from benchmarks.bench import Bench, Tables, percent, pictures, read, score
-from benchmarks.peers.networks import DINO, MOBILENET, NETWORKS, Nearest, file
+from benchmarks.peers.networks import DINO, MOBILENET, NETWORKS, file
 from benchmarks.timing import race
 
 SPLITS = ("coil20-4", "caltech101-15", "grocery-5", "orl-1")
 CHOICES = {"Ours with MobileNet": [MOBILENET], "Ours with both": [MOBILENET, DINO]}
-SAMPLE, TIMED = 404, 30  # test pictures of each split
+SAMPLE, TIMED = 405, 30  # test pictures of each split
 
 
 def accuracy(bench: Bench) -> Tables:
     rows = []
     for name in SPLITS:
         split = bench.split(name, SAMPLE)
-        row = {f"{peer}, %": Nearest(peer, split).accuracy for peer in NETWORKS}
+        row = {"Test pictures": len(split.test)}
         for choice, networks in CHOICES.items():
             with bench.eye(name, models=list(map(file, networks))) as eye:
                 row[f"{choice}, %"] = score(eye, split.test, (read(s.path) for s in split.test))
@@ -27,7 +28,7 @@ def times(bench: Bench) -> Tables:
     rows = []
     for name in SPLITS:
         with bench.eye(name, models=list(map(file, NETWORKS))) as eye:
-            contestants = {"ours": eye.classify, DINO: Nearest(DINO, bench.split(name))}
+            contestants = {"ours": eye.classify, DINO: Network(file(DINO)).embed}
             ours, dino = race(contestants, pictures(bench.split(name, TIMED).test)).values()
         asked = percent(sum(not stage.scale for stage in r.stages) == 2 for r in ours.answers)
         rows.append((name, asked, ours.mean, dino.mean))

@@ -18,7 +18,7 @@ from benchmarks.peers.histogram import Histogram
 from benchmarks.peers.networks import MOBILENET, Nearest
 from benchmarks.timing import in_fresh_process, race
 
-COIL, CALTECH = "coil100-6", "caltech101-30"
+COIL, CALTECH = "coil100-6", "caltech101-15"
 
 
 def tenfold(examples: Iterable[Example]) -> Iterator[Example]:
@@ -82,11 +82,8 @@ def _first_name(bench: Bench) -> list[Row]:
 def _full_answers(bench: Bench) -> list[Row]:
     train, test = bench.split(CALTECH, 101)
     shown, work = pictures(test), f"Full answer on {CALTECH}"
-    with bench.eye(CALTECH) as eye, bench.eye(CALTECH, "paper") as paper:
-        return [
-            _versus(work, eye.classify, "SIFT + FLANN", sift.Sift(train), shown),
-            _versus(work, eye.classify, '`profile="paper"`', paper.classify, shown[:30]),
-        ]
+    with bench.eye(CALTECH) as eye:
+        return [_versus(work, eye.classify, "SIFT + FLANN", sift.Sift(train), shown)]
 
 
 def _memory(bench: Bench) -> Row:

@@ -9,7 +9,7 @@ from active_vision.ros import images
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.frames import Frame, Picture
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Event
+from active_vision.ros.topics import Event, seconds
 from active_vision.srv import GetFrame
 
 LEAST_BUDGET = 0.25  # seconds; in less, the shrunken frame is all that can be searched
@@ -36,6 +36,9 @@ class Detail:
             self._node.complain("get_frame gave no frame, so a shrunken one is used")
             return view
         frame = Frame.from_message(pending.result().features, self._fingerprint)
+        older = seconds(frame.header.stamp) < seconds(view.header.stamp)
+        if older or frame.camera_shape != view.camera_shape:
+            return view  # the camera has changed, or another feature_node answered
         image = images.decode(pending.result().detail)
         features = frame.features.scaled(max(image.shape) / max(frame.image.shape))
         return dataclasses.replace(frame, image=image, features=features)
