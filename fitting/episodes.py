@@ -170,9 +170,8 @@ def questions(name, episode, networks=()):
             if min(box[2:]) >= 16:
                 yield "name", examples(image, box, objects, classes, plan, networks)
     paths = random.permutation(sorted({sample.path for sample in test}))
-    for path in paths[
-        : episode.questions // (15 if networks else 4) * (name in FINDING and not episode.staged)
-    ]:
+    frames = episode.questions // (15 if networks else 4)
+    for path in paths[:frames] if name in FINDING and not episode.staged else ():
         image, objects = shown(path, [s for s in test if s.path == path], episode, random)
         whole, plan = Box.whole(image.shape), DEFAULT.anywhere
         yield "find", examples(image, whole, objects, classes, plan, networks[:1], anywhere=True)

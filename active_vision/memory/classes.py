@@ -76,7 +76,8 @@ class Classes:
         self.labels = sorted(self.by_label)
         self.models = [self.by_label[label] for label in self.labels]
         self.sizes = np.array([len(model.tree.points) for model in self.models])
-        self.spreads = np.array([model.spread for model in self.models])
+        # More views lie nearer together, in any class. This is as if each had five at most.
+        self.spreads = np.array([m.spread * max(len(m.numbers) / 5, 1) ** 0.5 for m in self.models])
         self.indices = {
             name: SignatureIndex([model.signatures[name] for model in self.models])
             for name in (self.models[0].signatures if self.models else ())

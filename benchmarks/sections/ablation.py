@@ -8,6 +8,7 @@ import numpy as np
 
 from active_vision import Recognizer, images, stages
 from active_vision.cortex import local
+from active_vision.datasets.detections import tally
 from active_vision.profiles import Profile, default
 from benchmarks.bench import Bench, Row, Tables, best_guess, examples, held_out, read, spread
 from benchmarks.sections import real
@@ -59,13 +60,23 @@ def _row(bench: Bench, title: str, change=lambda profile: profile, camera=images
             if name in FINDING and eye.can_find:
                 truths = real.frames(bench, name)
                 truths = dict(list(truths.items())[:: len(truths) // PICTURES or 1])
-                found.append(real.scored(truths, [eye.find(camera(read(path))) for path in truths]))
+                found.append(_average_precision(eye, truths, camera))
             if name in NAMING:
                 test = spread(
                     [sample for sample in real.nameable(bench, name) if sample.label], BOXES
                 )
                 guesses = map(best_guess, real.answers(eye, name, test, camera))
                 guessed.append(real.best_guesses(test, list(guesses)))
-    recall, precision = np.mean(found, axis=0).tolist() if found else (None, None)
-    figures = {"Recall, %": recall, "Precision, %": precision}
-    return {"Without": title, **figures, "Best guess, %": statistics.fmean(guessed)}
+    finding = {"Finding: average precision, %": statistics.fmean(found) if found else None}
+    return {"Without": title, **finding, "Best guess, %": statistics.fmean(guessed)}
+
+
+def _average_precision(eye: Recognizer, truths: dict, camera) -> float:
+    """It needs no threshold, which a missing part would put out of calibration."""
+    marks = []
+    for path, truth in truths.items():
+        own = tally(path, eye.find(camera(read(path)), min_confidence=0.01), truth)
+        marks += [(hit.confidence, hit in own.hits) for hit in own.hits + own.false_alarms]
+    right = np.array([hit for _, hit in sorted(marks, reverse=True)])
+    precisions = np.cumsum(right) / np.arange(1, len(right) + 1)
+    return float(100 * precisions[right].sum() / sum(map(len, truths.values())))
