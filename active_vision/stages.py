@@ -6,6 +6,7 @@ a saccade samples each likely place from the image's own pixels, and the class's
 
 from __future__ import annotations
 
+import bisect
 import itertools
 import math
 from collections.abc import Hashable, Iterator
@@ -29,7 +30,7 @@ from active_vision.networks.network import Network
 
 Steps = Iterator[Hashable]
 
-BATCH = 500  # descriptors that are looked up in one step
+BATCH = 300  # descriptors that are looked up in one step
 REGION_SIDES = (128, 320)  # pixels: the size of a region that an object fills is brought within
 LEAST_FILL = 0.2  # the overlap with such a region of an object that counts as filling it
 MOST_PEAKS = 300
@@ -40,7 +41,6 @@ PATCH = 100  # pixels a side, of what a saccade takes in
 SACCADE_WAVELENGTHS = WAVELENGTHS[1:3]
 TILE, TILE_MARGIN = 320, 16  # pixels, at the resolution that a tile is searched at
 FINEST_SIDE = 2560  # pixels: the longer side that a large image is searched at in the end
-ONE_LOOK = ("accumulate", True), *["peak"] * 20, "align", "fovea"  # the steps after the votes
 PAUSE = 0.0005  # seconds between chances for other work, while a network runs
 
 
@@ -138,31 +138,31 @@ def consult(query: Query, network: Network, earlier: int) -> Steps:
 
 
 def _cast(query: Query, found: Features) -> Steps:
-    """Coarse descriptors go first, and each batch covers the image, so that any part will serve."""
+    """Each batch is an even sample of the descriptors, so that any number of them will serve."""
     allowed = np.zeros(len(query.classes), bool)
     allowed[query.allowed] = True
-    order = np.lexsort((np.arange(len(found)) % 8, -found.wavelengths))
+    order = np.argsort(np.arange(len(found)) % 16, kind="stable")
     for start in range(0, len(found), BATCH):
         yield "lookup"
         batch = found[order[start : start + BATCH]]
         query.votes.add(batch, query.classes.inverted.match(batch.descriptors, allowed))
+        query.sampled = min((start + BATCH) / len(found), 1.0)
 
 
 def _list_peaks(query: Query, window: Box, most_misses: int) -> Steps:
     yield "accumulate", query.anywhere
-    listed: list[Proposal] = []
-    misses = 0
+    query.peaks, misses = [], 0
     for count, peak in enumerate(query.votes.peaks(window), 1):
-        again = not query.anywhere and any(each.k == peak.k for each in listed)
+        again = not query.anywhere and any(each.k == peak.k for each in query.peaks)
         proposal = None if again else _proposal_at(query, peak)
         misses += proposal is None or proposal.chance < DOUBTFUL
-        listed += [proposal] if proposal else []
+        if proposal:
+            bisect.insort(query.peaks, proposal, key=lambda each: -each.chance)
+            query.revision += 1
         if misses == 3 * most_misses or count == MOST_PEAKS:
             query.exhaustive &= count < MOST_PEAKS
             break
         yield "peak"
-    query.peaks = sorted(listed, key=lambda each: -each.chance)
-    query.revision += 1
 
 
 def _proposal_at(query: Query, peak: Peak) -> Proposal | None:
@@ -175,10 +175,10 @@ def _proposal_at(query: Query, peak: Peak) -> Proposal | None:
     size = math.hypot(*peak.warp[:, 0])
     proposal.peak, proposal.view = peak, peak.view
     proposal.cues["peak"] = [
-        math.log(peak.strength + 0.05),
-        signed_log(peak.lead),
+        math.log(peak.strength / query.sampled + 0.05),
+        signed_log(peak.lead / query.sampled),
         peak.lead / (peak.strength + 0.2),
-        math.log(peak.votes.shape[1]),
+        math.log(peak.votes.shape[1] / query.sampled),
         math.log(min(max(size / max(query.box[2:]), 0.05), 1)),
         max(peak.warp[0, 0] / size, 0.5),  # how upright it is
         query.anywhere,
@@ -226,7 +226,9 @@ def _saccade(query: Query, proposal: Proposal) -> Steps:
         return
     proposal.box = box if query.anywhere else query.box
     proposal.cues["alignment"] = [*cues, box.area / whole.area, box.overlap(proposal.box)]
-    query.assess(proposal)
+    if proposal not in query.proposals:
+        query.proposals.append(proposal)
+    query.update(proposal)
     if HOPELESS < proposal.chance < SURE:
         yield "fovea"
         (x, y), (width, height) = view.region
@@ -238,9 +240,7 @@ def _saccade(query: Query, proposal: Proposal) -> Steps:
         for wavelength in SACCADE_WAVELENGTHS:
             evidence.match(foveal.describe(patch, wavelength))
         proposal.cues["fovea"] = evidence.cues(proposal.k)
-    if proposal not in query.proposals:
-        query.proposals.append(proposal)
-    query.update(proposal)
+        query.update(proposal)
 
 
 def _glimpse(query: Query, proposal: Proposal) -> Array:

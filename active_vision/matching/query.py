@@ -42,6 +42,7 @@ class Query:
     peaks: list[Proposal] = field(default_factory=list)  # where votes agree, best first
     votes: HoughAccumulator = field(default_factory=HoughAccumulator)
     totals: Array | None = None  # each class's orderless votes in the region
+    sampled: float = 1.0  # the share of the descriptors that there was time to look up
     revision: int = 0  # rises whenever the proposals change
     exhaustive: bool = True  # false once a limit has left something untried
 

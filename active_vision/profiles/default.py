@@ -15,7 +15,11 @@ VOTE, PROPOSE, VERIFY, SETTLE = (
     Refinement(float(local.SPACING), each)
     for each in (stages.vote, stages.propose, stages.verify, stages.settle)
 )
-SEARCH = VOTE._replace(reserve=stages.ONE_LOOK), PROPOSE, VERIFY
+SEARCH = (  # under a budget, these leave time to verify the best peak
+    VOTE._replace(reserve=(("accumulate", True), *["peak"] * 5, "align", "align")),
+    PROPOSE._replace(reserve=("align", "align")),
+    VERIFY,
+)
 SCAN = Refinement(local.SPACING / 2, stages.scan)
 
 DEFAULT = Profile(
@@ -23,7 +27,7 @@ DEFAULT = Profile(
     look=lambda region: (foveal.describe(region, stage.scale) for stage in TREES),
     rule=Rule(leaves=4, vote=nbnn.local_vote, keep=nbnn.within_margin),
     classify=(SHORTLIST, *TREES, VOTE, SETTLE),
-    anywhere=(SHORTLIST, TREES[0], *SEARCH, *TREES[1:], SCAN),
+    anywhere=(SHORTLIST, *SEARCH, *TREES, SCAN),
     find=(*SEARCH, SCAN),
     judge=lambda _, proposal: confidence.fitted(proposal),
     thresholds=Thresholds(final=0.55, early=0.85, settled=0.98),
