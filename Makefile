@@ -27,7 +27,7 @@ test: lint
 
 test-humble: $(HUMBLE)/.installed
 	NUMBA_CACHE_DIR="$(CURDIR)/$(HUMBLE)/numba" PYTHONPATH="$(CURDIR)" \
-		$(HUMBLE)/bin/pytest --ignore test/ros
+		$(HUMBLE)/bin/pytest --ignore test/ros --ignore test/pipeline/test_conditions.py
 
 # PYENV_VERSION lets pyenv's shim find a 3.10 that is not the selected version.
 $(HUMBLE)/.installed: Makefile

@@ -26,6 +26,7 @@ from active_vision.teaching.learner import BoxLike, Learner
 from active_vision.warming import warm_up
 
 RANKED = 10  # classes in a result, unless more are asked for
+RESERVE = 1.5  # times the first network's seconds, that the stages before it leave of a budget
 
 
 class Recognizer(Learner):
@@ -112,7 +113,7 @@ class Recognizer(Learner):
             query.batches = (rows[k : k + 1].copy() for k in range(len(rest) + 1))
             rest = rest[: max(len(rows) - 1, 0)]
         if self._networks and not anywhere and clock.allows(cost := self._networks[0].seconds):
-            rest = [stage._replace(reserve=(cost,)) for stage in rest]
+            rest = [stage._replace(reserve=(RESERVE * cost,)) for stage in rest]
         run = Run(query, [first, *rest, *self._consultations()], clock)
         answers = pipeline.classify(
             run, profile.thresholds, most, _count("ranking_size", ranking_size)

@@ -33,7 +33,6 @@ SECTIONS = {
     "classes": classes.measure,
     "scenes": scenes.measure,
     "speed": speed.measure,
-    "fused": networks.times,
     "ladder": ladder.measure,
     "deadlines": deadlines.in_python,
     "ros": deadlines.in_ros,
