@@ -88,7 +88,8 @@ def overload(domain: Domain) -> Tables:
         succeed(each, "classify", not_before=now)
 
     def teach() -> None:
-        succeed(client, "learn_class", label="cat", duration=1.0)
+        middle = as_roi(Box.around(960, 540, 400, 400))
+        succeed(client, "learn_class", label="cat", roi=middle, duration=1.0)
 
     loads: dict[str, tuple[int, Callable[[], object]]] = {
         "One client": (1, lambda: time.sleep(0.1)),

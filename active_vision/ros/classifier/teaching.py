@@ -10,8 +10,9 @@ from std_srvs.srv import Trigger
 
 from active_vision import Recognizer
 from active_vision.attention.figure import Locator, locate_at
+from active_vision.cortex.features import LONGEST_SIDE
 from active_vision.geometry import Box
-from active_vision.images import Array
+from active_vision.images import Array, capped
 from active_vision.memory import labels
 from active_vision.results import Lesson
 from active_vision.ros.classifier.feed import Feed, given
@@ -120,7 +121,9 @@ class Teaching:
         """What is learned of a live frame that comes with no region."""
         if not self._eye.can_find:
             return Box.whole(image.shape)
-        return await self._writer.do(self._locator.locate, image, label)
+        shrunken, factor = capped(image, LONGEST_SIDE)  # as the preview of the region saw it
+        box = await self._writer.do(self._locator.locate, shrunken, label)
+        return box.scaled(1 / factor).intersection(Box.whole(image.shape))
 
     async def _watch(self, watch: KeyframeSelector, seen: Picture, until: float) -> str:
         """Show the watch each newest frame. Returns why it had to end early, if it did."""
