@@ -4,24 +4,12 @@ import csv
 
 import cv2
 import numpy as np
-import pytest
 from active_vision.msg import Detections, Features
 from drawn import thing
-from ros.calls import PATIENT, first, refusal, roi, succeed
-from ros.camera import Camera
+from ros.calls import first, refusal, roi, succeed
 
 from active_vision.geometry import Box
 from active_vision.ros.conversion import as_box
-
-
-@pytest.fixture(scope="module")
-def robot(domain):
-    domain.start("feature_node")
-    domain.start("classifier_node", **PATIENT)
-    client = domain.client()
-    camera = Camera(client)
-    yield client, camera
-    camera.close()
 
 
 def stamped(message):

@@ -9,8 +9,7 @@ import pytest
 from active_vision.msg import Features
 from drawn import thing
 from geometry_msgs.msg import Point
-from ros.calls import PATIENT, refusal, roi, succeed
-from ros.camera import Camera
+from ros.calls import refusal, roi, succeed
 
 from active_vision.geometry import Box
 from active_vision.memory.redundancy import MOST_VIEWS
@@ -18,16 +17,6 @@ from active_vision.ros.images import encode
 from active_vision.ros.simulation.scene import Pose, render, wall
 
 CAT = render("cat", Pose())
-
-
-@pytest.fixture(scope="module")
-def robot(domain):
-    domain.start("feature_node")
-    domain.start("classifier_node", **PATIENT)
-    client = domain.client()
-    camera = Camera(client)
-    yield client, camera
-    camera.close()
 
 
 @pytest.fixture
