@@ -38,6 +38,8 @@ class Recognizer(Learner):
     OSError. Threads may share a recogniser, and a question never waits for a teaching.
     """
 
+    _profile: Profile
+
     def __init__(
         self,
         path: str | os.PathLike[str] | None = None,
@@ -52,7 +54,6 @@ class Recognizer(Learner):
         if networks and not chosen.find:
             raise ValueError(f"the profile {chosen.name!r} takes no models; use 'default'")
         super().__init__(path, chosen, networks)
-        self._plans = chosen
         self._costs: Costs = {}
         warm_up(chosen, self._costs)
 
@@ -65,12 +66,12 @@ class Recognizer(Learner):
     @property
     def can_find(self) -> bool:
         """Whether the profile can find objects in clutter."""
-        return bool(self._plans.find)
+        return bool(self._profile.find)
 
     @property
     def reads_fixations(self) -> bool:
         """Whether the profile can classify from the retina's samples alone."""
-        return self._plans.from_retina is not None
+        return self._profile.from_retina is not None
 
     def classify(self, image: Array, time_budget: float | None = None, **options: Any) -> Result:
         """Name what fills the image, or the box. The options are those of `refine`."""
@@ -101,7 +102,7 @@ class Recognizer(Learner):
         With `pausing`, long stages repeat the answer before them every millisecond or so, which
         lets a scheduler do other work.
         """
-        clock, profile = Clock(time_budget, self._costs), self._plans
+        clock, profile = Clock(time_budget, self._costs), self._profile
         most = sys.maxsize if max_stages is None else _count("max_stages", max_stages)
         anywhere = anywhere and box is None and self.can_find
         query = self._query(image, box, labels, clock, anywhere=anywhere, features=features)
@@ -142,7 +143,7 @@ class Recognizer(Learner):
         `at`, only what is around that point is looked at. Without `confirm` nothing is looked at
         closely, so there are only hypotheses.
         """
-        clock, profile = Clock(time_budget, self._costs), self._plans
+        clock, profile = Clock(time_budget, self._costs), self._profile
         if not self.can_find:
             raise ValueError(f"the profile {profile.name!r} cannot find; use 'default'")
         least = profile.thresholds.final if min_confidence is None else min_confidence
@@ -157,7 +158,7 @@ class Recognizer(Learner):
     ) -> Query:
         image, classes = images.checked(image), self._classes(hurried=clock.budget < math.inf)
         region, allowed = Box.checked(box, image.shape), classes.select(labels)
-        return self._plans.query(image, region, classes, allowed, **rest)
+        return self._profile.query(image, region, classes, allowed, **rest)
 
     def _consultations(self) -> list[Refinement]:
         return [

@@ -215,7 +215,7 @@ def _saccade(query: Query, proposal: Proposal) -> Steps:
     """Align the likeliest views with the image, then classify the aligned patch."""
     yield "align"
     model = proposal.model
-    grey = not (len(model.signatures["colour"]) and colours.has_colour(_glimpse(query, proposal)))
+    grey = not (len(model.signatures["colour"]) and colours.has_colour(_thumbnail(query, proposal)))
     guesses = [*proposal.peak.poses(VIEWS_TRIED)] if proposal.peak else []
     guesses += [] if query.anywhere else [_filling(query, proposal)]
     proposal.view, warp, cues = verification.align(query.image, model.views, guesses, grey=grey)
@@ -243,7 +243,7 @@ def _saccade(query: Query, proposal: Proposal) -> Steps:
         query.update(proposal)
 
 
-def _glimpse(query: Query, proposal: Proposal) -> Array:
+def _thumbnail(query: Query, proposal: Proposal) -> Array:
     return images.bgr(cv2.resize(query.image[proposal.box.slices], (16, 16)))
 
 
