@@ -15,7 +15,7 @@ import numpy as np
 import pictures
 
 from active_vision import images, stages
-from active_vision.attention.silhouette import off_backdrop
+from active_vision.attention.backdrop import off_backdrop
 from active_vision.clock import Clock
 from active_vision.datasets.splits import read_split
 from active_vision.geometry import Box

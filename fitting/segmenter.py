@@ -1,7 +1,7 @@
 """Fit the segmenter's filters in constants/figure.npz. Needs PyTorch 2.9 or later.
 
-It takes 7 minutes on a core that has bfloat16 instructions. Every fifth COIL object and photograph
-is left out, to validate on.
+It takes about 17 minutes on one core. Every fifth COIL object and photograph is left out, to
+validate on.
 """
 
 from collections import deque
@@ -9,19 +9,19 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
+import staging
 import torch
-from figure import LABELS, PHOTOGRAPHS, store
 from teaching_scenes import Stage
 from torch import nn
 from torch.nn import functional
 from tqdm import trange
 
+from active_vision import constants
 from active_vision.attention.segmenter import LEVELS, SIDE, inputs
-from active_vision.geometry import Box
 
 WIDTHS = 16, 32, 64, 64  # channels of the stem, and of each level
 UPDATES = 7000
-BATCH = 32
+BATCH = 24
 
 
 class Layer(nn.Module):
@@ -47,7 +47,7 @@ class Network(nn.ModuleDict):
     def __init__(self):
         super().__init__()
         self["stem"] = Layer(10, WIDTHS[0], stride=2)
-        self["middle"], self["last"] = Layer(WIDTHS[-1], WIDTHS[-1]), Layer(WIDTHS[1], 1)
+        self["middle"], self["last"] = Layer(WIDTHS[-1], WIDTHS[-1]), Layer(WIDTHS[1], 4)
         for level, (finer, width) in enumerate(pairwise(WIDTHS)):
             self[f"down{level}"] = Layer(finer, width, stride=2)
             self[f"across{level}"] = Layer(width, width)
@@ -67,15 +67,15 @@ class Network(nn.ModuleDict):
         for level in reversed(range(LEVELS - 1)):
             maps = functional.interpolate(self[f"up{level}"](maps).relu(), scale_factor=2)
             maps = self[f"merge{level}"](maps + skipped[level]).relu()
-        return self["last"](maps)[:, 0]
+        return functional.pixel_shuffle(self["last"](maps), 2)[:, 0]
 
 
 def example(stage):
     """A frame's inputs, and the share of each output pixel that is the object."""
-    image, hints, mask = stage.frame()
-    maps = hints.maps(Box.whole(image.shape), image.shape)
-    truth = cv2.resize(np.float32(mask), (SIDE // 4,) * 2, interpolation=cv2.INTER_AREA)
-    return torch.from_numpy(inputs(image, maps)).bfloat16(), torch.from_numpy(truth)
+    image, window, hints, mask = stage.frame()
+    sides = SIDE // 2, SIDE // 2
+    truth = cv2.resize(np.float32(mask[window.slices]), sides, interpolation=cv2.INTER_AREA)
+    return torch.from_numpy(inputs(image, window, hints)), torch.from_numpy(truth)
 
 
 def batches(stage):
@@ -106,10 +106,8 @@ def fit(stage):
     optimisers = torch.optim.Muon(filters, 0.02, 0.03, 0.9), torch.optim.Adam(others, 0.01)
     rates = [torch.optim.lr_scheduler.LinearLR(each, 1, 0, UPDATES) for each in optimisers]
     for seen, truth in batches(stage):
-        with torch.autocast("cpu", torch.bfloat16):
-            odds = network(seen)
         network.zero_grad()
-        loss(odds.float(), truth).backward()
+        loss(network(seen), truth).backward()
         for each in (*optimisers, *rates):
             each.step()
     return {
@@ -121,7 +119,13 @@ def fit(stage):
 
 def main():
     torch.manual_seed(0)
-    store(fit(Stage(LABELS, PHOTOGRAPHS, np.random.default_rng(0))))
+    torch.Tensor.bfloat16 = torch.Tensor.float  # for Muon: most CPUs only emulate bfloat16
+    labels, photographs = (
+        [each for k, each in enumerate(pool) if k % 5]
+        for pool in (staging.LABELS, staging.BACKGROUNDS)
+    )
+    weights = fit(Stage(labels, photographs, np.random.default_rng(0)))
+    np.savez_compressed(constants.FOLDER / "figure.npz", **weights)
 
 
 if __name__ == "__main__":

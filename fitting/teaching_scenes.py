@@ -1,6 +1,6 @@
 """Staged frames in which an object is shown to a robot, with the hints that it would have.
 
-So that pasting is a poor cue, what must be ignored is pasted too: neighbours, furniture and arms.
+So that pasting is a poor cue, what must be ignored is pasted too: neighbours, furniture and hands.
 Objects change colour, texture and rim, and are lit, blurred and compressed with the room.
 """
 
@@ -10,8 +10,10 @@ import pictures
 import staging
 
 from active_vision import images
-from active_vision.attention.hints import Hints, changes, sketch
-from active_vision.attention.silhouette import off_backdrop
+from active_vision.attention.backdrop import off_backdrop
+from active_vision.attention.foreground import THUMBNAIL, changes, thumbnail
+from active_vision.attention.hints import Hints
+from active_vision.attention.segmenter import MARGIN
 from active_vision.geometry import Box
 
 SIZES = (160, 120), (144, 120), (176, 100), (132, 132)
@@ -23,6 +25,12 @@ def cut_from_backdrop(path):
     mask = off_backdrop(image)
     whole = cv2.connectedComponents(mask)[0] == 2 and 0.12 < mask.mean() < 0.8
     return np.dstack([image, mask * 255]) if whole else None
+
+
+def over(image, surface, opacity):
+    """The image with a surface laid over it, where a uint8 opacity says."""
+    share = opacity / np.float32(255)
+    return cv2.blendLinear(surface, image, share, 1 - share)
 
 
 class Stage:
@@ -124,30 +132,40 @@ class Stage:
         offset = way / abs(way).max() * 64 * (zoom + other) * random.uniform(least, least + 0.5)
         return staging.paste(image, self.thing(), centre + offset, other, random.normal(0, 6))[0]
 
-    def arm(self, image, centre, zoom):
-        """The image with an arm that reaches in to a point."""
+    def hand(self, centre, zoom, size):
+        """A hand that holds an object at a point: its colours, and masks of it and its fingers."""
         random = self.random
-        angle = random.normal(np.pi / 2, 0.9)
+        angle = random.normal(np.pi / 2, 0.9) if self.chance(0.5) else random.uniform(0, 7)
         way = np.array([np.cos(angle), np.sin(angle)])
-        skin = np.array([0.55, 0.7, 1]) ** random.uniform(0.4, 1.4) * random.uniform(70, 240)
-        limb = np.zeros(image.shape[:2], np.uint8)
-        hand, width = centre + way * 40 * zoom, int(random.uniform(25, 55) * zoom) + 1
-        cv2.line(limb, np.int32(hand), np.int32(hand + 400 * way), 255, width, cv2.LINE_AA)
-        surface = cv2.transform(self.photograph(limb.shape[::-1], 0.1, 0.2), np.eye(3) / 4)
-        opacity = limb / np.float32(255)
-        return cv2.blendLinear(cv2.add(surface, (*skin - 30, 0)), image, opacity, 1 - opacity)
+        limb, fingers, sleeve = np.zeros((3, *size[::-1]), np.uint8)
+        palm, width = centre + way * random.uniform(45, 85) * zoom, random.uniform(30, 65) * zoom
 
-    def hold(self, room, cut, pose):
-        """The room with an object, perhaps on an arm or with a shadow, and the object's mask."""
+        def draw(mask, start, end, thickness):
+            cv2.line(mask, np.int32(start), np.int32(end), 255, int(thickness) + 1, cv2.LINE_AA)
+
+        draw(limb, palm, palm + way * 25 * zoom, 1.3 * width)
+        reach = way + random.normal(0, 0.4, 2)
+        draw(limb, palm, palm + 400 * reach, width)
+        draw(sleeve, palm + random.uniform(90, 400) * zoom * reach, palm + 400 * reach, 1.3 * width)
+        for _ in range(random.integers(4)):
+            draw(fingers, palm, centre + (30 * way + random.normal(0, 22, 2)) * zoom, width / 3.5)
+        skin = np.array([0.55, 0.7, 1]) ** random.uniform(0.4, 1.4) * random.uniform(70, 240)
+        shading = cv2.transform(self.photograph(size, 0.1, 0.2), np.full((3, 3), 0.1))
+        surface = cv2.add(shading, (*skin - 35, 0))
+        return np.where(sleeve[..., None], self.paint(size), surface), limb | sleeve, fingers
+
+    def hold(self, room, cut, pose, in_hand):
+        """The room with an object, perhaps in a hand or with a shadow, and the object's mask."""
         random, (centre, zoom, roll) = self.random, pose
-        if self.chance(0.15):
-            room = self.arm(room, centre, zoom)
         if self.chance(0.2):
             shadow = np.uint8(cv2.blur(cut, (15, 15)) * [0, 0, 0, random.uniform(0.2, 0.6)])
-            room = staging.paste(room, shadow, centre + random.normal(0, 8 * zoom, 2), zoom, roll)[
-                0
-            ]
-        return staging.paste(room, cut, *pose)
+            offset = random.normal(0, 8 * zoom, 2)
+            room = staging.paste(room, shadow, centre + offset, zoom, roll)[0]
+        if not in_hand:
+            return staging.paste(room, cut, *pose)
+        surface, limb, fingers = self.hand(centre, zoom, room.shape[1::-1])
+        image, mask = staging.paste(over(room, surface, limb), cut, *pose)
+        return over(image, surface, fingers), mask & (fingers < 128)
 
     def camera(self, image):
         random = self.random
@@ -161,19 +179,45 @@ class Stage:
             image = cv2.imdecode(cv2.imencode(".jpg", image, quality)[1], cv2.IMREAD_COLOR)
         return images.grey(image) if self.chance(0.12) else image
 
-    def earlier(self, room, cut, pose):
-        """Sketches of lessons in this room: of other objects, or of `cut` if it is given."""
+    def moved(self, room, image, zoom):
+        """Other frames of a film, in which whatever is not the room is somewhere else."""
         random, size = self.random, room.shape[1::-1]
-        for _ in range(random.integers(1, 4)):
-            image, there = room, self.place(size, False)
-            if self.chance(0.25):  # something else has changed
-                image = self.beside(image, *pose[:2], 0.8)
-            if self.chance(0.15):  # the camera or the light has
-                image = cv2.convertScaleAbs(np.roll(image, 1, axis=1), alpha=random.normal(1, 0.04))
-            if self.chance(0.4):
-                there = pose[0] + random.normal(0, self.pick((0, 3)), 2), *pose[1:]
-            shown = self.thing() if cut is None else self.pick((cut, cut[:, ::-1]))
-            yield sketch(staging.paste(image, shown, *there)[0])
+        layers = np.dstack([image, np.uint8(255) * (image != room).any(axis=2)])
+        way, pace = random.normal(0, 1, 2), random.uniform(3, 30) * zoom
+        for step in range(1, random.integers(2, 7)):
+            warp = np.column_stack([np.eye(2), pace * (step * way + random.normal(0, 0.5, 2))])
+            there = cv2.warpAffine(layers, warp, size, borderMode=cv2.BORDER_REPLICATE)
+            yield over(room, there[..., :3].copy(), there[..., 3])
+
+    def before(self, room, pose):
+        """Frames of the room when it was empty, or other objects were shown."""
+        for _ in range(self.random.integers(1, 4)):
+            there = pose if self.chance(0.4) else self.place(room.shape[1::-1], False)
+            yield room if self.chance(0.4) else staging.paste(room, self.thing(), *there)[0]
+
+    def changes(self, image, others, pose):
+        """The foreground, when other things, the camera and the light may have changed too."""
+        random, thumbnails = self.random, []
+        restless, shaky = self.chance(0.2), self.chance(0.2)
+        for other in others:
+            other = self.beside(other, *pose[:2], 0.8) if restless else other
+            if shaky:
+                shifted = np.roll(other, random.integers(-3, 4, 2), axis=(0, 1))
+                other = cv2.convertScaleAbs(shifted, alpha=random.normal(1, 0.04))
+            thumbnails.append(thumbnail(other))
+        return changes(thumbnail(image), thumbnails)
+
+    def depth(self, empty, image):
+        """The foreground as a depth camera gives it: with holes, and with things that are not it."""
+
+        def blotches(share):
+            coarse = self.random.normal(size=self.random.integers(4, 30, 2))
+            noise = cv2.resize(coarse, THUMBNAIL, interpolation=cv2.INTER_CUBIC)
+            return noise > np.quantile(noise, 1 - share * self.random.random() ** 2)
+
+        near = cv2.resize(np.uint8((image != empty).any(axis=2)), THUMBNAIL)
+        near = np.roll(near, self.random.integers(-1, 2, 2), axis=(0, 1)) | blotches(0.25)
+        return np.float32(np.where(blotches(0.1), -1, 2.0 * near - 1) * ~blotches(0.7))
 
     def unpasted(self, size):
         """A real object before its own backdrop, with its own outline and shadow."""
@@ -187,33 +231,47 @@ class Stage:
             image = cv2.addWeighted(image, self.random.uniform(0.5, 0.8), self.paint(size), 0.3, 0)
         return image, Hints(), cv2.warpAffine(cut[..., 3], warp, size) // 128
 
-    def pasted(self, size):
+    def pasted(self, size, clicked):
         """A room with or without an object, its hints, and the object's mask."""
-        random, clicked, shown = self.random, self.chance(0.27), self.chance(0.86)
+        random, shown, kind = self.random, self.chance(0.88), self.random.random()
         pose = centre, zoom, _ = self.place(size, clicked)
-        room, cut = self.room(size, shown and not clicked and zoom > 0.45), self.thing()
-        if clicked or self.chance(0.2):
-            spacing = (zoom, 0.55) if clicked and shown else (max(zoom, 0.5), 1)
-            for _ in range(random.integers(1, 3)):
+        if (moving := kind < 0.2) and self.chance(0.6):
+            pose = centre, zoom, _ = centre, random.uniform(0.13, 0.45) * size[1] / 128, pose[2]
+        room = empty = self.room(size, shown and not clicked and zoom > 0.45)
+        if clicked or self.chance(0.25):
+            spacing = (zoom, 0.55) if clicked and shown else (max(zoom, 0.5), 0.9)
+            for _ in range(random.integers(1, 4)):
                 room = self.beside(room, centre, *spacing)
-        image, mask = self.hold(room, cut, pose) if shown else (room, np.zeros(size[::-1], "B"))
-        if clicked:
-            inside = np.argwhere(mask)[:, ::-1] if mask.any() else centre[None]
-            point = self.pick(inside)
-            return (
-                image,
-                Hints(point=tuple(point + 0.5 + (centre - point) * 0.4 * random.random() ** 2)),
-                mask,
-            )
-        hints = {
-            name: changes(sketch(image), self.earlier(room, same, pose))
-            for name, same in (("since_others", None), ("since_itself", cut))
-            if self.chance(0.2)
-        }
-        return image, Hints(**hints), mask
+        image, mask = room, np.zeros(size[::-1], np.uint8)
+        if shown:
+            image, mask = self.hold(room, self.thing(), pose, self.chance(0.8 if moving else 0.2))
+        foreground = None
+        if kind < 0.38:
+            others = self.moved(room, image, zoom) if moving else self.before(room, pose)
+            foreground = self.changes(image, [image] * 2 if kind > 0.32 else others, pose)
+        elif kind < 0.48:
+            foreground = self.depth(empty, image)
+        if not clicked:
+            return image, Hints(foreground=foreground), mask
+        point = self.pick(np.argwhere(mask)[:, ::-1] if mask.any() else centre[None])
+        point = point + 0.5 + (centre - point) * 0.4 * random.random() ** 2
+        return image, Hints(tuple(point), foreground=foreground), mask
 
     def frame(self):
-        """An image, its hints, and the mask of the object: empty if none is shown."""
-        draw = self.unpasted if self.chance(0.1) else self.pasted
-        image, hints, mask = draw(self.pick(SIZES))
-        return self.camera(image), hints, mask
+        """An image, a window on it, its hints, and the object's mask: empty if none is shown."""
+        random, size = self.random, self.pick(SIZES)
+        whole, boxed = Box(0, 0, *size), self.chance(0.25)
+        image, hints, mask = (
+            self.unpasted(size)
+            if self.chance(0.1)
+            else self.pasted(size, self.chance(0.6 if boxed else 0.22))
+        )
+        box, window = Box(*cv2.boundingRect(mask)), whole
+        if min(box[2:]) >= 12 and boxed:
+            sides = box[2:] * random.uniform(0.95, self.pick((1.05, 1.25)), 2)
+            box = Box.around(*box.centre + random.normal(0, 0.02, 2) * sides, *sides)
+            window, hints = box.grown(MARGIN), Hints(box=box.intersection(whole))
+        elif min(box[2:]) >= 12 and self.chance(0.15):  # a second look
+            sides = np.maximum(box[2:], box.size) * random.uniform(1.1, 2.2, 2)
+            window = Box.around(*box.centre + random.normal(0, 0.06, 2) * sides, *sides)
+        return self.camera(image), window.intersection(whole), hints, mask

@@ -10,31 +10,53 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from active_vision import constants, images
-from active_vision.attention.superpixels import slopes
+from active_vision.attention.hints import Hints
+from active_vision.geometry import Box
 from active_vision.images import Array
 
 SIDE = 96  # pixels
 LEVELS = 3  # each at half the resolution of the one before
+MARGIN = 1.35  # times an object's box: the window in which it is seen best
+LEAST_FILL = 0.2  # of a user's box, by a plausible object
+LEAST_SPAN = 0.5  # of a user's box, by a plausible object's own box
 
 _PLACE = np.dstack(np.meshgrid(*[np.linspace(-1, 1, SIDE)] * 2))
 
 
-def inputs(image: Array, hints: Array) -> Array:
-    """(SIDE, SIDE, 10) place, colour, edges and hints, from an image and its `Hints.maps`."""
-    lab = cv2.cvtColor(images.bgr(images.resized(image, SIDE, SIDE)), cv2.COLOR_BGR2Lab)
+def segment(image: Array, window: Box, hints: Hints) -> Array:
+    """(SIDE, SIDE) probabilities over a window, averaged with those of its mirror image."""
+    seen = inputs(image, window, hints)
+    mirrored = np.dstack([seen[..., :2], seen[:, ::-1, 2:]])
+    return cv2.resize((_belief(seen) + _belief(mirrored)[:, ::-1]) / 2, (SIDE, SIDE))
+
+
+def silhouette(image: Array, box: Box) -> Array:
+    """A (height, width) uint8 mask: 1 on the boxed object, or on the whole box if in doubt.
+
+    The box lies within the BGR or grey image, and may be up to a fifth too large.
+    """
+    mask = np.zeros(image.shape[:2], np.uint8)
+    mask[box.slices] = 1
+    window = box.grown(MARGIN).intersection(Box.whole(image.shape))
+    belief = cv2.resize(segment(image, window, Hints(box=box)), window[2:])
+    found = mask[window.slices] & (belief > 0.5)
+    span = Box(*cv2.boundingRect(found)).area
+    if np.count_nonzero(found) > LEAST_FILL * box.area and span > LEAST_SPAN * box.area:
+        mask[window.slices] = found
+    return mask
+
+
+def inputs(image: Array, window: Box, hints: Hints) -> Array:
+    """(SIDE, SIDE, 10) place, colour, edges in lightness and in colour, and hints."""
+    small = images.bgr(images.resized(image[window.slices], SIDE, SIDE))
+    lab = cv2.cvtColor(small, cv2.COLOR_BGR2Lab)
     mean, spread = (each.ravel() for each in cv2.meanStdDev(lab))
     gain = 1 / (spread + np.array([15, 8, 8]))
     colour = cv2.transform(lab.astype(np.float32), np.column_stack([np.diag(gain), -gain * mean]))
-    edges = np.log(np.dstack(slopes(colour)) + 0.1) + 1
-    return np.concatenate([_PLACE, colour, edges, cv2.resize(hints, (SIDE, SIDE))], 2, dtype="f")
-
-
-def segment(image: Array, hints: Array) -> Array:
-    """(SIDE, SIDE) probabilities that a pixel is the object's, averaged with the mirror image's."""
-    seen = inputs(image, hints)
-    mirrored = np.dstack([seen[..., :2], seen[:, ::-1, 2:]])
-    belief = (_belief(seen) + _belief(mirrored)[:, ::-1]) / 2
-    return cv2.resize(belief, (SIDE, SIDE), interpolation=cv2.INTER_CUBIC).clip(0, 1)
+    squares = sum(cv2.Sobel(colour, -1, dx, 1 - dx, ksize=1) ** 2 for dx in (0, 1))
+    edges = np.log(np.sqrt(cv2.transform(squares, np.array([[1, 0, 0], [0, 1, 1]]))) + 0.1) + 1
+    maps = hints.maps(window, image.shape, SIDE)
+    return np.concatenate([_PLACE, colour, edges, maps], 2, dtype="f")
 
 
 def _belief(seen: Array) -> Array:
@@ -47,7 +69,8 @@ def _belief(seen: Array) -> Array:
     for level in reversed(range(LEVELS - 1)):
         maps = _layer(f"up{level}", maps).repeat(2, axis=0).repeat(2, axis=1) + skipped[level]
         maps = _layer(f"merge{level}", maps)
-    return 0.5 + 0.5 * np.tanh(_convolved("last", maps)[..., 0] / 2)
+    odds = _convolved("last", maps).reshape(*maps.shape[:2], 2, 2)  # of each cell's quarters
+    return 0.5 + 0.5 * np.tanh(odds.swapaxes(1, 2).reshape(SIDE // 2, SIDE // 2) / 2)
 
 
 def _layer(name: str, maps: Array, stride: int = 1) -> Array:
