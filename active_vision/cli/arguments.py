@@ -73,16 +73,18 @@ def parser() -> Parser:
         "--port", type=port, default=0, help="of the browser panel (default: any free one)"
     )
 
-    learn = command("learn", "teach pictures: all of them, or none if one is unusable")
+    learn = command("learn", "teach a video, or pictures: all, or none if one is unusable")
     learn.add_argument(
         "paths",
         nargs="+",
         type=path,
         metavar="PATH",
-        help="a folder with a sub-folder per class, or a split file; with --label, any pictures",
+        help="a folder with a sub-folder per class, or a split file; with --label, any pictures; "
+        "with --label and the --box of its first frame, a video",
     )
     learn.add_argument("--label", help="the name of the object in every picture")
     _add_box(learn)
+    _add_part(learn)
 
     classify = command("classify", "name the object in each picture")
     classify.add_argument("paths", nargs="+", type=path, metavar="PATH", help="pictures or folders")
@@ -92,12 +94,21 @@ def parser() -> Parser:
     _add_box(classify)
     _add_limits(classify)
 
-    find = command("find", "find every taught object in a picture, and draw the boxes")
-    find.add_argument("picture", type=path, metavar="PICTURE")
+    find = command("find", "find every taught object in pictures and videos, and draw the boxes")
+    find.add_argument(
+        "paths", nargs="+", type=path, metavar="PATH", help="pictures, videos or folders"
+    )
     find.add_argument(
         "--label", action="append", dest="labels", help="a class to find; repeat it (default: all)"
     )
-    _add_output(find, "--output", "active-vision-found.png", "the annotated picture")
+    find.add_argument(
+        "--output",
+        type=path,
+        metavar="PATH",
+        help="the annotated picture or video to write; for several, a folder "
+        "(default: active-vision-found, with .png or .mp4 for one)",
+    )
+    _add_part(find)
     _add_budget(find)
     _add_min_confidence(find)
 
@@ -167,6 +178,15 @@ def _add_box(command: Parser) -> None:
     )
 
 
+def _add_part(command: Parser) -> None:
+    command.add_argument(
+        "--start", type=moment, metavar="SECONDS", help="where to begin in a video (default: 0)"
+    )
+    command.add_argument(
+        "--end", type=seconds, metavar="SECONDS", help="where to stop in a video (default: its end)"
+    )
+
+
 def _add_output(command: Parser, option: str, default: str, what: str) -> None:
     summary = f"{what} to write (default: %(default)s)"
     command.add_argument(option, type=path, default=default, metavar="FILE", help=summary)
@@ -205,6 +225,10 @@ def seconds(text: str) -> float:
     if not 0 < float(text) < math.inf:
         raise argparse.ArgumentTypeError(f"must be a positive number of seconds, not {text}")
     return float(text)
+
+
+def moment(text: str) -> float:
+    return seconds(text) if float(text) else 0.0
 
 
 def probability(text: str) -> float:

@@ -10,7 +10,13 @@ from pathlib import Path
 from active_vision import Recognizer
 from active_vision.cli import charts, memory, mistakes, outputs
 from active_vision.cli.report import Report, progress, table
-from active_vision.datasets.detections import Tally, by_picture, recall_and_precision, tally
+from active_vision.datasets.detections import (
+    Tally,
+    by_picture,
+    enlarged,
+    recall_and_precision,
+    tally,
+)
 from active_vision.datasets.evaluation import (
     Answer,
     accuracy,
@@ -80,7 +86,7 @@ def run(arguments: Namespace) -> Report:
 def _searched(eye: Recognizer, path: Path, truth: list[Sample], arguments: Namespace) -> Tally:
     image, _, reduction = read_region(path, None)
     found = eye.find(image, arguments.time_budget, min_confidence=arguments.min_confidence)
-    return tally(path, [hit._replace(box=hit.box.scaled(reduction)) for hit in found], truth)
+    return tally(path, enlarged(found, reduction), truth)
 
 
 def _finding(tallies: list[Tally], before: str) -> tuple[dict[str, object], str]:

@@ -8,16 +8,23 @@ from pathlib import Path
 
 from active_vision.cli import memory
 from active_vision.cli.report import Report, progress, table
+from active_vision.cli.watching import watch
 from active_vision.datasets.evaluation import teach
 from active_vision.datasets.folders import SUFFIXES, pictures_at, read_folder
 from active_vision.datasets.samples import Sample
 from active_vision.datasets.splits import read_split
+from active_vision.datasets.videos import is_video
 from active_vision.geometry import Box
 from active_vision.memory import labels
 from active_vision.results import Lesson
 
 
 def run(arguments: Namespace) -> Report:
+    if any(map(is_video, arguments.paths)):
+        lessons, lost_at = watch(arguments)
+        return summary(lessons, lost_at=lost_at)
+    if arguments.start or arguments.end:
+        raise ValueError("--start and --end go with a video")
     samples = [sample for path in arguments.paths for sample in _samples(path, arguments.label)]
     if not samples:
         raise ValueError("there is nothing to learn: the split has no train rows")
@@ -28,7 +35,7 @@ def run(arguments: Namespace) -> Report:
         return summary(teach(eye, progress(samples, "Learning")))
 
 
-def summary(lessons: list[Lesson]) -> Report:
+def summary(lessons: list[Lesson], **details: object) -> Report:
     """A row for each class. A full class says how many of its most redundant views gave way."""
     added = Counter(lesson.label for lesson in lessons)
     last = {lesson.label: lesson for lesson in lessons}
@@ -37,7 +44,8 @@ def summary(lessons: list[Lesson]) -> Report:
     ]
     if any(lesson.dropped for lesson in lessons):
         rows = [row | {"dropped as redundant": last[str(row["label"])].dropped} for row in rows]
-    return Report(rows, table(list(rows[0]), (list(row.values()) for row in rows)))
+    text = table(list(rows[0]), (list(row.values()) for row in rows))
+    return Report([row | details for row in rows], text)
 
 
 def _samples(path: Path, label: str | None) -> list[Sample]:

@@ -29,6 +29,11 @@ def by_picture(samples: Iterable[Sample]) -> dict[Path, list[Sample]]:
     return pictures
 
 
+def enlarged(found: Iterable[Detection], reduction: int) -> list[Detection]:
+    """Detections in a picture that was read reduced, in the pixels of its file."""
+    return [hit._replace(box=hit.box.scaled(reduction)) for hit in found]
+
+
 def tally(path: Path, found: Iterable[Detection], truth: Sequence[Sample]) -> Tally:
     """Each detection, most confident first, claims the object of its label that it covers best."""
     result = Tally(path, [], [], list(truth))

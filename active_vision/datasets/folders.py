@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from active_vision.datasets.samples import Sample, Split
+from active_vision.datasets.videos import is_video
 from active_vision.memory import labels
 
 LITTER = {"__macosx", "@eadir", "desktop.ini", "thumbs.db"}
@@ -17,13 +18,13 @@ SUFFIXES = re.compile(r"\.(avif|bmp|gif|hei[cf]|jfif|jpe?g|p[bgnp]m|png|tiff?|we
 log = logging.getLogger(__name__)
 
 
-def pictures_at(path: Path) -> list[Path]:
+def pictures_at(path: Path, *, videos: bool = False) -> list[Path]:
     """The file itself, or the pictures at any depth in a folder. ValueError if it has none."""
     if not path.is_dir():
         return [path]
-    found = list(_walk(path))
+    found = list(_walk(path, videos=videos))
     if not found:
-        raise ValueError(f"there are no pictures in {path}")
+        raise ValueError(f"there are no pictures {'or videos ' * videos}in {path}")
     return found
 
 
@@ -64,13 +65,13 @@ def divided(samples: list[Sample], views: int | None = None) -> Split:
     return split
 
 
-def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+def _walk(folder: Path, above: tuple[Path, ...] = (), *, videos: bool = False) -> Iterator[Path]:
     if folder.resolve() in above:  # a link back up the tree
         return
     for entry in _entries(folder):
         if entry.is_dir():
-            yield from _walk(entry, (*above, folder.resolve()))
-        elif SUFFIXES.fullmatch(entry.suffix):
+            yield from _walk(entry, (*above, folder.resolve()), videos=videos)
+        elif SUFFIXES.fullmatch(entry.suffix) or (videos and is_video(entry)):
             yield entry
         else:
             log.warning("skipped %s: it is not a kind of picture that can be read", entry)
