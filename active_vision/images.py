@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from active_vision.geometry import SMALLEST_SIDE
+from active_vision.geometry import SMALLEST_SIDE, Box
 
 Array = np.ndarray
 MOST_PIXELS = 64_000_000
@@ -28,6 +28,39 @@ def checked(image: object) -> Array:
         )
     check_size(image.shape[1], image.shape[0])
     return image
+
+
+def checked_mask(mask: object, shape: tuple[int, ...]) -> Array:
+    """A user's mask for an image of this shape, as (height, width) uint8 from 0 to 255."""
+    if not isinstance(mask, np.ndarray) or mask.shape not in (shape[:2], (*shape[:2], 1)):
+        got = mask.shape if isinstance(mask, np.ndarray) else type(mask).__name__
+        raise ValueError(f"a mask is a NumPy array of the image's shape, {shape[:2]}; got {got}")
+    top = 255 if mask.dtype.kind in "iu" and mask.max() > 1 else 1
+    if mask.dtype.kind not in "biuf" or not 0 <= mask.min() <= mask.max() <= top:
+        raise ValueError(
+            "a mask holds booleans, numbers from 0 to 1, or integers from 0 to 255; "
+            f"this {mask.dtype} one has other values"
+        )
+    return np.asarray(np.rint(mask.reshape(shape[:2]) * np.float32(255 / top)), np.uint8)
+
+
+def split_alpha(image: Array) -> tuple[Array, Array | None]:
+    """A user's image, `checked`, and its alpha channel if it is BGRA and partly transparent.
+
+    White takes the place of whatever the transparent pixels hide.
+    """
+    if not (isinstance(image, np.ndarray) and image.ndim == 3 and image.shape[2] == 4):
+        return checked(image), None
+    colours, alpha = np.ascontiguousarray(checked(image[..., :3])), image[..., 3].copy()
+    if not alpha.any():
+        raise ValueError("the image is wholly transparent; if it is not meant to be, give BGR")
+    shown = ~cv2.multiply(~colours, bgr(alpha), scale=1 / 255)
+    return shown, alpha if alpha.min() <= alpha.max() // 2 else None
+
+
+def mask_box(mask: Array) -> Box:
+    """The box around what has over half of a uint8 mask's greatest weight."""
+    return Box(*cv2.boundingRect((mask > mask.max() // 2).astype(np.uint8)))
 
 
 def check_size(width: int, height: int, least: int = SMALLEST_SIDE) -> None:

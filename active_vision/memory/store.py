@@ -15,12 +15,13 @@ from active_vision.geometry import Box
 from active_vision.memory.view import Description, View
 
 APPLICATION_ID = 0x41564953  # "AVIS"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+MASK_COLUMN = "mask BLOB NOT NULL DEFAULT x''"  # which format 1 lacks
 SCHEMA = (
-    """CREATE TABLE views (
+    f"""CREATE TABLE views (
         id INTEGER PRIMARY KEY AUTOINCREMENT, label TEXT NOT NULL,
         x INTEGER NOT NULL, y INTEGER NOT NULL, width INTEGER NOT NULL, height INTEGER NOT NULL,
-        crc INTEGER NOT NULL, picture BLOB NOT NULL)""",
+        crc INTEGER NOT NULL, picture BLOB NOT NULL, {MASK_COLUMN})""",
     "CREATE INDEX views_by_label ON views (label)",
     """CREATE TABLE descriptions (
         view INTEGER NOT NULL REFERENCES views ON DELETE CASCADE, fingerprint TEXT NOT NULL,
@@ -147,17 +148,26 @@ class Store:
         return {key[0]: view for key in self.keys(label) if (view := self.view(key[0]))}
 
     def view(self, number: int) -> View | None:
-        """None if its picture is damaged: SQLite checks its structures, not what they hold."""
-        query = "SELECT label, picture, crc, x, y, width, height FROM views WHERE id = ?"
+        """None if it is damaged: SQLite checks its structures, not what they hold."""
+        query = "SELECT * FROM views WHERE id = ?"
         row = self._db.execute(query, (number,)).fetchone() if 0 < number < 2**63 else None
         if row is None:
             raise ValueError(f"there is no view number {number}")
-        return View(row[0], row[1], Box(*row[3:])) if _intact(row[1], row[2]) else None
+        _, label, *box, crc, picture, mask = (*row, b"")[:9]  # a row of format 1 has no mask
+        return View(label, picture, Box(*box), mask) if _intact(crc, picture, mask) else None
 
     def add(self, view: View, number: int | None = None) -> int:
         """Store a view, under a number that it had before or else one that was never used."""
-        row = number, view.label, *view.box, zlib.crc32(view.picture), view.picture
-        return self._db.execute("INSERT INTO views VALUES (?,?,?,?,?,?,?,?)", row).lastrowid or 0
+        self._migrate()
+        crc = zlib.crc32(view.picture + view.mask)
+        row = number, view.label, *view.box, crc, view.picture, view.mask
+        return self._db.execute("INSERT INTO views VALUES (?,?,?,?,?,?,?,?,?)", row).lastrowid or 0
+
+    def _migrate(self) -> None:
+        """Format 1 is read as it is, and becomes format 2 in the transaction that adds a view."""
+        if self._pragma("user_version") < FORMAT_VERSION:
+            self._db.execute(f"ALTER TABLE views ADD COLUMN {MASK_COLUMN}")
+            self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     def relabel(self, number: int, label: str) -> None:
         self._db.execute("UPDATE views SET label = ? WHERE id = ?", (label, number))
@@ -184,7 +194,7 @@ class Store:
             tables = {
                 name: np.frombuffer(data, dtype).reshape(-1, columns)
                 for name, dtype, columns, crc, data in rows
-                if _intact(data, crc)
+                if _intact(crc, data)
             }
         except (TypeError, ValueError):
             return {}
@@ -233,5 +243,5 @@ class Store:
         return len(numbers) - len(lost), lost
 
 
-def _intact(data: object, crc: int) -> bool:
-    return isinstance(data, bytes) and zlib.crc32(data) == crc
+def _intact(crc: int, *blobs: bytes) -> bool:
+    return all(isinstance(each, bytes) for each in blobs) and zlib.crc32(b"".join(blobs)) == crc

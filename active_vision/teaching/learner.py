@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from active_vision import images
 from active_vision.cortex import outline
 from active_vision.cortex.region import Region
@@ -67,19 +69,34 @@ class Learner:
         """Take in other processes' changes to the file, as every call without a budget does."""
         self._memory.refresh()
 
-    def learn(self, label: str, image: Array, box: BoxLike = None) -> Lesson:
-        """Add a view to a class, new or not. It is on disk when this returns."""
-        return self.learn_all([(label, image, box)])[0]
+    def learn(
+        self, label: str, image: Array, box: BoxLike = None, mask: Array | None = None
+    ) -> Lesson:
+        """Add a view to a class, new or not. It is on disk when this returns.
+
+        `mask` (h, w) says how surely each pixel is the object: booleans, 0 to 1, or 0 to 255.
+        So does the alpha of a BGRA image. With either, the default box is the one around it.
+        """
+        return self.learn_prepared([self.prepare(label, image, box, mask)])[0]
 
     def learn_all(self, examples: Iterable[tuple[str, Array, BoxLike]]) -> list[Lesson]:
         """Learn many (label, image, box) at once: all of them or, on an error, none."""
         return self.learn_prepared([self.prepare(*example) for example in examples])
 
-    def prepare(self, label: str, image: Array, box: BoxLike = None) -> Example:
+    def prepare(
+        self, label: str, image: Array, box: BoxLike = None, mask: Array | None = None
+    ) -> Example:
         """The slow part of learning, which changes nothing, for `learn_prepared` to finish."""
-        label, image = names.checked(label), images.checked(image)
+        label, (image, weights) = names.checked(label), images.split_alpha(image)
+        if mask is not None:
+            mask = images.checked_mask(mask, image.shape)
+            weights = mask if weights is None else np.minimum(mask, weights)
+        if box is None and weights is not None and weights.any():
+            box = images.mask_box(weights)
         region = Box.checked(box, image.shape)
-        view = View.cut(label, image, region)
+        if weights is not None and not weights[region.slices].any():
+            raise ValueError(f"the mask or alpha is 0 all over the region {tuple(region)}")
+        view = View.cut(label, image, region, weights)
         descriptions = self._memory.describe(view)
         keypoints = len(descriptions[self.fingerprint]["descriptors"])
         if outline.is_blank(Region(image[region.slices])) or not keypoints:

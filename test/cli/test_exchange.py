@@ -15,7 +15,8 @@ LABELS = ["../x", "..", "=1+1", "A", "a", "杯子"]
 def exported(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with Recognizer("one.db") as eye:
-        eye.learn_all((label, thing(k), (9, 9, 90, 99)) for k, label in enumerate(LABELS))
+        eye.learn_all((label, thing(k), (9, 9, 90, 99)) for k, label in enumerate(LABELS[1:]))
+        eye.learn(LABELS[0], thing(9), mask=thing(10)[..., 0])
     assert main(["export", "out", "--memory", "one.db"]) == 0
 
 
@@ -36,7 +37,13 @@ def test_an_export_overwrites_nothing(capsys):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"path": "../one.db"}, "outside"), ({"path": "no.jpg"}, "no.jpg"), ({"box": 3}, "four")],
+    [
+        ({"path": "../one.db"}, "outside"),
+        ({"path": "no.jpg"}, "no.jpg"),
+        ({"box": 3}, "four"),
+        ({"mask": "../one.db"}, "outside"),
+        ({"mask": "no.png"}, "no.png"),
+    ],
 )
 def test_a_bad_row_is_named_and_nothing_is_imported(tmp_path, capsys, change, cause):
     listing = tmp_path / "out" / "views.json"

@@ -54,13 +54,17 @@ def test_a_full_disk_fails_the_call_and_changes_nothing(path):
         assert eye.learn("pen", thing(2)).views == 1
 
 
-def test_a_read_only_file_answers_but_refuses_changes(path, monkeypatch):
+def make_read_only(path, monkeypatch):
     path.chmod(0o400)
     if os.geteuid() == 0:  # whom permissions do not stop
         connect = sqlite3.connect
         monkeypatch.setattr(
             sqlite3, "connect", lambda name, **kw: connect(f"file:{name}?mode=ro", uri=True, **kw)
         )
+
+
+def test_a_read_only_file_answers_but_refuses_changes(path, monkeypatch):
+    make_read_only(path, monkeypatch)
     for profile in ("default", "paper"):
         with Recognizer(path, profile) as eye:
             for change in (lambda: eye.learn("pen", thing(2)), lambda: eye.forget("mug")):
@@ -79,7 +83,7 @@ HARMS = {
     "text": lambda path: path.write_text("shopping list\n" * 100),
     "one byte": lambda path: path.write_text("x"),
     "foreign": lambda path: sql(path, "PRAGMA application_id = 0"),
-    "newer": lambda path: sql(path, "PRAGMA user_version = 2"),
+    "newer": lambda path: sql(path, "PRAGMA user_version = 3"),
     "truncated": lambda path: os.truncate(path, path.stat().st_size // 2),
 }
 
@@ -238,6 +242,42 @@ def test_format_1_opens_whole(tmp_path):
         assert [view.box for view in eye.views("杯子").values()] == [(8, 8, 80, 80)]
         assert eye.classify(turned(thing(0))).ranking[0].label == "mug"
         assert eye.learn("mug", thing(5)).views == 3
+
+
+@pytest.fixture
+def old(tmp_path):
+    return Path(shutil.copy(HERE / "format-1.db", tmp_path))
+
+
+def test_format_1_becomes_format_2_with_its_first_new_view_and_not_before(old):
+    with Recognizer(old) as eye, Recognizer(old) as other:
+        before = eye.views("mug")
+        example = eye.prepare("mug", thing(5), mask=thing(6)[..., 0])
+        with pytest.raises(TypeError):  # half way through the transaction
+            eye.learn_prepared([example, None])
+        assert sql(old, "PRAGMA user_version") == [(1,)] and eye.views("mug") == before
+        eye.learn_prepared([example])
+        assert sql(old, "PRAGMA user_version") == [(2,)]
+        assert list(other.views("mug").values()) == [*before.values(), example.view]
+
+
+def test_format_1_is_repaired_and_if_read_only_is_read_and_left_alone(old, monkeypatch):
+    before, copy = old.read_bytes(), backup(old, old.with_name("copy.db"))
+    original, *counts = repair(old)
+    assert counts == [3, []] and original.read_bytes() == before
+    views = Recognizer(copy.file).views("mug")
+    make_read_only(original, monkeypatch)
+    with Recognizer(original) as eye:
+        assert eye.views("mug") == views and len(views) == 2
+        with pytest.raises(OSError, match="readonly"):
+            eye.learn("pen", thing(2))
+    assert original.read_bytes() == before
+
+
+def test_a_mask_is_under_the_checksum(path):
+    Recognizer(path).learn("pen", thing(2), mask=thing(3)[..., 0])
+    flip_a_byte_of(path, "views WHERE label = 'pen'", "mask")
+    assert Recognizer(path).damaged_views == {"pen": [3]}
 
 
 @pytest.mark.parametrize("label", ["../x", "'; DROP TABLE views; --", "<b>", "=1+1", "42", "杯子"])
