@@ -7,7 +7,7 @@ from argparse import Namespace
 
 # An option, its name among the arguments, and the errors that another value of it would cure.
 GIVEN = [
-    ("--box", "box", r"is too small or outside|is featureless"),
+    ("--box", "box", r"is too small or outside|is featureless|0 all over the region"),
     ("--label", "label", r"^the label "),
     ("--label", "labels", r"^the label |was never taught"),
     ("--model", "models", r"model file|ONNX Runtime|`active-vision model add`|takes no models"),

@@ -44,14 +44,14 @@ class Point(NamedTuple):
 
 
 def teach(eye: Recognizer, samples: Iterable[Sample]) -> list[Lesson]:
-    """Learn every sample or none. An error names the file that caused it."""
+    """Learn every sample or none, with any alpha as its mask. An error names the file that caused it."""
     culprit = ""
 
     def views() -> Iterator[tuple[str, Array, Box | None]]:
         nonlocal culprit
         for label, path, box in samples:
             culprit = f"{path}: "
-            yield label, *read_region(path, box)[:2]
+            yield label, *read_region(path, box, alpha=True)[:2]
         culprit = ""
 
     try:

@@ -36,17 +36,18 @@ def read_picture(path: Path, least: int = SMALLEST_SIDE) -> Array:
 
 
 def read_region(
-    path: Path, box: Box | None, least: int = SMALLEST_SIDE
+    path: Path, box: Box | None, least: int = SMALLEST_SIDE, *, alpha: bool = False
 ) -> tuple[Array, Box | None, int]:
     """An upright 8-bit BGR or grey image, with white behind whatever is transparent; the file's
     box in that image; and how many times smaller than the file's the image's sides are.
 
+    With `alpha`, a picture that has transparency is BGRA instead.
     Raises OSError, naming the file, if it cannot be read or is past the limits.
     """
     try:
         with path.open("rb") as file:
             picture, reduction = _reduced(file, least)
-            image = _pixels(ImageOps.exif_transpose(picture))
+            image = _pixels(ImageOps.exif_transpose(picture), alpha=alpha)
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise OSError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
     return image, box and box.scaled(1 / reduction), reduction
@@ -104,12 +105,14 @@ def _eight_bit(deep: Array) -> Array:
     return (deep >> max(int(deep.max(initial=0)).bit_length() - 8, 0)).astype(np.uint8)
 
 
-def _pixels(picture: Image.Image) -> Array:
+def _pixels(picture: Image.Image, *, alpha: bool) -> Array:
     if picture.mode == "F":
         raise ValueError("its pixels are floating-point numbers; save it with 8 or 16 bits")
     if picture.mode.startswith("I"):
         return _eight_bit(np.asarray(picture).clip(0))
     if picture.mode.endswith("A") or "transparency" in picture.info:
+        if alpha:
+            return cv2.cvtColor(np.asarray(picture.convert("RGBA")), cv2.COLOR_RGBA2BGRA)
         white = Image.new("RGBA", picture.size, "white")
         picture = Image.alpha_composite(white, picture.convert("RGBA"))
     if picture.mode == "L":

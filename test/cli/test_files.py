@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 import pytest
 import skimage.data
+from PIL import Image
 
 from active_vision import Box, Recognizer
 from active_vision.cli import main
@@ -68,6 +69,23 @@ def test_a_lost_object_is_reported_and_only_what_came_before_is_kept(run, caplog
     (row,) = json.loads(run("learn cup.mp4 --label mug --box 20 30 120 90 --json").out)
     assert row["lost_at"] >= 0.4 and 1 <= row["views"] <= 4
     assert "lost sight of 'mug'" in caplog.text
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "LA", "P", "L"])
+def test_the_transparency_of_a_taught_png_is_its_mask(run, mode):
+    disc = cv2.circle(np.zeros(CUP.shape[:2], np.uint8), (60, 45), 35, 255, -1)
+    picture = Image.fromarray(CUP.clip(2)).convert("RGB" if mode == "RGBA" else "L")
+    if mode.endswith("A"):
+        picture.putalpha(Image.fromarray(disc))
+    else:
+        picture = Image.fromarray(np.asarray(picture) & disc).convert(mode)
+        picture.info["transparency"] = 0
+    picture.save("disc.png")
+    run("learn disc.png --label disc")
+    with Recognizer("m.db") as eye:
+        (view,) = eye.views("disc").values()
+    assert view.box[2:] == (71, 71)
+    assert view.weights().sum() == np.count_nonzero(disc)
 
 
 def test_find_gives_a_line_and_an_annotated_frame_for_each_frame(run):
