@@ -60,7 +60,9 @@ def _picture(search: Search, path: Path, output: Path) -> Report:
     rows = [(hit.label, f"{hit.confidence:.2f}", *hit.box) for hit in found]
     listing = table(["label", "confidence", "x", "y", "width", "height"], rows) if rows else ""
     data = {"path": str(path), **_record(found), "picture": str(output)}
-    return Report(data, _text(listing, "" if found.complete else "the whole picture", output))
+    return Report(
+        data, _text(listing, "" if found.complete else "the whole picture was searched", output)
+    )
 
 
 def _video(search: Search, path: Path, output: Path, arguments: Namespace) -> Iterator[Report]:
@@ -78,7 +80,7 @@ def _video(search: Search, path: Path, output: Path, arguments: Namespace) -> It
             yield Report({**place, **_record(found), "video": str(output)}, "")
     rows = [(label, f"{count} of {frames}") for label, count in sightings.most_common()]
     listing = table(["label", "frames"], rows) if rows else ""
-    unfinished = f"the whole of {hurried} of the {frames} frames" if hurried else ""
+    unfinished = f"the search ended in {hurried} of {frames} frames" if hurried else ""
     yield Report(None, _text(listing, unfinished, output))
 
 
@@ -91,6 +93,6 @@ def _record(found: Findings) -> dict[str, object]:
 
 
 def _text(listing: str, unfinished: str, output: Path) -> str:
-    late = unfinished and f"Time ran out before {unfinished} was searched: raise --time-budget."
+    late = unfinished and f"Time ran out before {unfinished}: raise --time-budget."
     outcome = f"{listing}\n{late}".strip() or "No taught object was found."
     return f"{outcome}\nWrote {output}"

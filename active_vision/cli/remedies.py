@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from argparse import Namespace
+from pathlib import Path
 
 # An option, its name among the arguments, and the errors that another value of it would cure.
 GIVEN = [
@@ -23,7 +24,7 @@ OFFERED = [
     ("--label", "label", r"has no sub-folders"),
     ("--views", "views", r"or teach fewer"),
 ]
-WRITTEN = ("output", "animation", "curve", "confusion", "mistakes")
+FILES = ("memory", "output", "animation", "curve", "confusion", "mistakes")
 
 
 def with_remedy(message: str, arguments: Namespace) -> str:
@@ -33,12 +34,16 @@ def with_remedy(message: str, arguments: Namespace) -> str:
     rules += [rule for rule in OFFERED if rule[1] in values]
     options = [option for option, _, errors in rules if re.search(errors, message)]
     options += [
-        f"--{name}" for name in WRITTEN if name in values and _blames(message, values[name])
+        f"--{name}" for name in FILES if values.get(name) and _blames(message, values[name])
     ]
+    if "output" in values and not arguments.output and message.startswith("cannot write"):
+        options.append("--output")
     missing = [option for option in dict.fromkeys(options) if option not in message]
     return f"{message} (see {' and '.join(missing)})" if missing else message
 
 
-def _blames(message: str, file: object) -> bool:
-    """Whether the message is about writing to this file; for None, to a default one."""
-    return message.startswith((f"cannot write {file or ''}", f"{file} ")) or f"'{file}'" in message
+def _blames(message: str, file: Path) -> bool:
+    """Whether the message is ours about this file, or the system's about it or its folders."""
+    places = [file, *file.parents, *file.absolute().parents]
+    ours = message.startswith((f"cannot write {file}", f"{file} "))
+    return ours or any(message.endswith(f": '{place}'") for place in places)

@@ -44,7 +44,7 @@ class Point(NamedTuple):
 
 
 def teach(eye: Recognizer, samples: Iterable[Sample]) -> list[Lesson]:
-    """Learn every sample or none, with any alpha as its mask. An error names the file that caused it."""
+    """Learn every sample or none, with any alpha as its mask. An error names its file."""
     culprit = ""
 
     def views() -> Iterator[tuple[str, Array, Box | None]]:

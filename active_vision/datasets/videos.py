@@ -77,7 +77,9 @@ class Video:
             if time >= self._end:
                 break
             if time >= start:
-                yield Frame(number, time, self._capture.retrieve()[1])
+                if (image := self._capture.retrieve()[1]) is None:
+                    raise OSError(f"cannot read {self._path}: frame {number} is damaged")
+                yield Frame(number, time, image)
                 given = True
             number += 1
         if time < 0:

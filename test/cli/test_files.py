@@ -152,6 +152,7 @@ def test_a_closed_pipe_stops_find_quietly_with_a_video_that_plays(run, monkeypat
         ("find cup.mp4 cup.png --output m.db", "--output"),
         ("list --memory typo.db", "--memory"),
         ("list --memory cup.png", "--memory"),
+        ("learn cup.png --label cup --memory cup.png/m.db", "--memory"),
         ("evaluate . --curve a.pdf", "--curve"),
         ("evaluate . --confusion cup.png", "--confusion"),
     ],
