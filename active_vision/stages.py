@@ -218,7 +218,7 @@ def _saccade(query: Query, proposal: Proposal) -> Steps:
     grey = not (len(model.signatures["colour"]) and colours.has_colour(_thumbnail(query, proposal)))
     guesses = [*proposal.peak.poses(VIEWS_TRIED)] if proposal.peak else []
     guesses += [] if query.anywhere else [_filling(query, proposal)]
-    proposal.view, warp, cues = verification.align(query.image, model.views, guesses, grey=grey)
+    proposal.view, warp, cues, _ = verification.align(query.image, model.views, guesses, grey=grey)
     view = model.views[proposal.view]
     whole = view.box(warp)
     box = whole.intersection(Box.whole(query.image.shape))

@@ -21,6 +21,11 @@ UNCHANGED = 12  # grey levels
 # and with more the camera has moved.
 CHANGE = (0.004, 0.55)
 REMEMBERED = 12  # states
+PLANES, TRIALS = 3, 60  # such as a table and walls, and the RANSAC trials for each
+RIM = 0.2  # of the frame's sides: a plane counts by its points here, which no object's face reaches
+LEAST_PLANE = 0.15  # the share of the rim's measured points that a plane holds
+FLAT = 0.012  # the most that a plane's points are nearer than it, as a share of their distance
+THICKNESS = 0.25  # the most that an object reaches back, as a share of its distance
 
 
 class Background:
@@ -54,3 +59,39 @@ def changes(now: Array, others: Iterable[Array]) -> Array | None:
     masks = (differs(now, each) for each in others)
     telling = [mask for mask in masks if CHANGE[0] < mask.mean() < CHANGE[1]]
     return 2 * np.mean(telling, axis=0, dtype=np.float32) - 1 if telling else None
+
+
+def nearness(metres: Array, at: tuple[float, float] = (0.5, 0.5)) -> Array | None:
+    """The map of what is nearest around a point, given in shares of the sides, and is no plane.
+
+    `metres` is a depth image, aligned with the frame. None if nothing stands out in it there.
+    """
+    depth = cv2.resize(metres, THUMBNAIL, interpolation=cv2.INTER_NEAREST)
+    rows, columns = np.nonzero(np.isfinite(depth) & (depth > 0))
+    places, distances = np.column_stack([columns, rows]) / THUMBNAIL, depth[rows, columns]
+    free = _off_planes(places, 1 / distances)
+    around = (abs(places - at) < 0.12).all(axis=1)
+    if np.count_nonzero(free & around) <= max(0.1 * np.count_nonzero(around), 8):
+        return None
+    front = np.quantile(distances[free & around], 0.3)
+    signs = np.zeros(depth.shape, np.float32)
+    signs[rows, columns] = np.where(free & (abs(distances / front - 1) < THICKNESS), 1, -1)
+    return signs
+
+
+def _off_planes(places: Array, disparities: Array) -> Array:
+    """Which points lie on none of the room's planes. On a plane, 1 / depth is affine in (x, y)."""
+    random, free = np.random.default_rng(0), np.ones(len(places), bool)
+    terms = np.column_stack([places, np.ones(len(places))])
+    rim = (abs(places - 0.5) > 0.5 - RIM).any(axis=1)
+    least = max(LEAST_PLANE * np.count_nonzero(rim), 3)
+    for _ in range(PLANES):
+        if len(left := np.flatnonzero(rim & free)) < least:
+            break
+        triples = random.choice(left, (TRIALS, 3))
+        planes = (np.linalg.pinv(terms[triples]) @ disparities[triples, None])[..., 0]
+        on = abs(planes @ terms.T / disparities - 1) < FLAT
+        support = np.count_nonzero(on[:, left], axis=1)
+        if support.max() >= least:
+            free &= ~on[support.argmax()]
+    return free

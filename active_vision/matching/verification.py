@@ -33,6 +33,7 @@ class Alignment(NamedTuple):
     view: int  # its place in the class
     warp: Array
     cues: list[float]
+    agreement: float  # of edges and colours, up to 1
 
 
 def upright(box: Box) -> Array:
@@ -68,11 +69,12 @@ def align(
         scene, pose = _planes(patch), np.zeros(len(STEPS))
         tried.append((_fit(template, scene, pose, 0, 1), view, warp, template, scene, pose))
     _, view, warp, template, scene, pose = max(tried, key=lambda each: each[0])
-    _fit(template, scene, pose, 2, 2)
+    agreement = _fit(template, scene, pose, 2, 2)
     a, b, c, d = _axes(pose)
     moved = np.array([[a, b, pose[0] / SIZE], [c, d, pose[1] / SIZE], [0, 0, 1]])
     strain = float(np.sqrt((pose[2:] ** 2).sum()))
-    return Alignment(view, warp @ moved, [*_measures(template, scene, pose).tolist(), strain])
+    cues = [*_measures(template, scene, pose).tolist(), strain]
+    return Alignment(view, warp @ moved, cues, agreement)
 
 
 def _resampled(image: Array, warp: Array, sides: Array) -> Array:

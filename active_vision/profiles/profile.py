@@ -22,7 +22,7 @@ from active_vision.memory.view import Description, View
 from active_vision.pipeline import Refinement, Thresholds
 
 # Raise this with any change to what a description holds, and memories derive theirs again.
-DESCRIPTION_VERSION = 4
+DESCRIPTION_VERSION = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +37,8 @@ class Profile:
     find: tuple[Refinement, ...] = ()  # for all of them; the first two give hypotheses
     judge: Callable[[Query, Proposal], float]
     thresholds: Thresholds
-    # What is kept of a view, given its picture, box, region and all that `look` gives.
-    tables: Callable[[Array, Box, Region, Array], Description] = lambda *seen: {
+    # What is kept of a view, given its picture, box, region, all that `look` gives, and weights.
+    tables: Callable[[Array, Box, Region, Array, Array | None], Description] = lambda *seen: {
         "descriptors": seen[3]
     }
     constants: tuple[str, ...] = ()  # the shipped arrays that descriptions depend on
@@ -55,7 +55,8 @@ class Profile:
         """What the memory keeps of a view."""
         image = view.decoded()
         region = Region(image[view.box.slices])
-        return self.tables(image, view.box, region, np.concatenate(list(self.look(region))))
+        descriptors = np.concatenate(list(self.look(region)))
+        return self.tables(image, view.box, region, descriptors, view.weights())
 
     def query(self, image: Array, box: Box, classes: Classes, allowed: Array, **rest: Any) -> Query:
         region = Region(image[box.slices])

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from active_vision import images
+from active_vision.attention.backdrop import off_backdrop
 from active_vision.attention.hints import Hints
-from active_vision.attention.segmenter import segment
-from active_vision.attention.silhouette import off_backdrop, silhouette
+from active_vision.attention.segmenter import segment, silhouette
 from active_vision.cortex import Features, colours, features, foveal, outline
 from active_vision.cortex.projection import project
 from active_vision.cortex.region import Region
@@ -16,6 +16,7 @@ from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.matching.verification import make_template
 from active_vision.memory import inverted, ranges
+from active_vision.memory.classes import ViewModel
 from active_vision.memory.view import Description
 
 SIZES = 29 * 2 ** (np.arange(9) / 3)  # pixels, that an object's local descriptors are taken at
@@ -27,22 +28,31 @@ BACKDROPS = (240, 170, 100, 30)  # shown before these grey levels
 MIDDLE = 0.15  # the chance that the centre of an unboxed picture is the object, whatever it shows
 
 
-def describe_object(image: Array, box: Box, region: Region, descriptors: Array) -> Description:
-    """Tables for every stage. `descriptors` are the region's foveal ones."""
-    boxed = box != Box.whole(image.shape)
-    mask = silhouette(image, box) if boxed else off_backdrop(image)
-    cover = images.resized(mask[box.slices] * np.uint8(255), colours.SIDE, colours.SIDE)
-    weights, extent = colours.CENTRE, box if boxed else Box(*cv2.boundingRect(mask))
-    if boxed:  # a picture with no box is classified whole
-        weights = weights * (cover / np.float32(255))
-        x, y = (foveal.positions(descriptors) * colours.SIDE).astype(int).T
-        on_object = cv2.dilate(cover, np.ones((5, 5)))[y, x] > 0
-        descriptors = descriptors[on_object] if on_object.any() else descriptors
+def describe_object(
+    image: Array, box: Box, region: Region, descriptors: Array, given: Array | None
+) -> Description:
+    """Tables for every stage. `descriptors` are the region's foveal ones.
+
+    `given` says how surely each pixel is the object, if the view came with a mask.
+    """
+    boxed = given is not None or box != Box.whole(image.shape)
+    if given is not None:
+        mask = np.zeros(given.shape, np.uint8)
+        mask[box.slices] = given[box.slices] >= 0.6 * given[box.slices].max()
+    else:
+        mask = silhouette(image, box) if boxed else off_backdrop(image)
+    extent = box if boxed else Box(*cv2.boundingRect(mask))
     figure = mask.astype(np.float32) if boxed or not mask.all() else _figure(image)
-    seen, rows = colours.Colours.of(region, weights), _local_rows(image, figure, extent)
+    model = _view_model(image, (figure >= MIDDLE / 2).astype(np.uint8), mask, box, extent)
+    weights = colours.CENTRE
+    if boxed:  # a picture with no box is classified whole
+        weights = weights * (model.cover / np.float32(255))
+        x, y = (foveal.positions(descriptors) * colours.SIDE).astype(int).T
+        on_object = cv2.dilate(model.cover, np.ones((5, 5)))[y, x] > 0
+        descriptors = descriptors[on_object] if on_object.any() else descriptors
+    seen = colours.Colours.of(region, weights)
+    rows = _local_rows(image, figure if given is None else given, extent)
     histograms = seen.in_every_light()
-    hull = cv2.convexHull(cv2.findNonZero(mask))[:, 0]
-    hull = ((hull - hull.min(axis=0)) / np.maximum(np.ptp(hull, axis=0), 1) - 0.5) * extent[2:]
     return {
         "descriptors": descriptors,
         "colour": project(histograms, "colour"),
@@ -52,16 +62,31 @@ def describe_object(image: Array, box: Box, region: Region, descriptors: Array) 
         "local": rows,
         "words": inverted.quantise(rows[:, : inverted.U]),
         "boxed": np.array([[boxed]]),
-        "template": make_template(image, (figure >= MIDDLE / 2).astype(np.uint8), extent),
-        "hull": hull / extent.size,
-        "region": np.array([np.subtract(box[:2], extent.centre), box[2:]]) / extent.size,
-        "cover": cover,
+        **model._asdict(),
     }
+
+
+def boxed_model(image: Array, box: Box) -> ViewModel:
+    """What a tracker needs of the object in a box."""
+    mask = silhouette(image, box)
+    return _view_model(image, mask, mask, box, box)
+
+
+def _view_model(image: Array, compared: Array, mask: Array, box: Box, extent: Box) -> ViewModel:
+    """What an alignment needs. The 0/1 masks are of the pixels to compare, and of the object."""
+    hull = cv2.convexHull(cv2.findNonZero(mask))[:, 0]
+    hull = ((hull - hull.min(axis=0)) / np.maximum(np.ptp(hull, axis=0), 1) - 0.5) * extent[2:]
+    return ViewModel(
+        template=make_template(image, compared, extent),
+        hull=hull / extent.size,
+        region=np.array([np.subtract(box[:2], extent.centre), box[2:]]) / extent.size,
+        cover=images.resized(mask[box.slices] * np.uint8(255), colours.SIDE, colours.SIDE),
+    )
 
 
 def _figure(image: Array) -> Array:
     """Where no box or backdrop tells: each pixel's chance, (h, w), of being worth learning."""
-    belief = segment(image, Hints().maps(Box.whole(image.shape), image.shape))
+    belief = segment(image, Box.whole(image.shape), Hints())
     middle = images.resized(colours.CENTRE, *belief.shape) ** 4
     return cv2.resize(np.maximum(belief, MIDDLE * middle), image.shape[1::-1])
 
@@ -84,7 +109,8 @@ def _local_rows(image: Array, weights: Array, box: Box) -> Array:
         x, y = own.points.astype(int).T
         own = own[chance[y, x] > random.random(len(own))]
         beside = beside[(abs(beside.points / zoom - box.centre) / box[2:]).max(axis=1) > 0.55]
-        beside = beside[:PER_SIZE]
+        x, y = beside.points.astype(int).T
+        beside = beside[chance[y, x] < MIDDLE / 2][:PER_SIZE]
         gaps = np.square(beside.descriptors[:, None] - own.descriptors.astype(np.float32)).sum(2)
         beside = beside[gaps.min(axis=1, initial=TWIN) >= TWIN]
         rows += [

@@ -7,6 +7,7 @@ then aligned there. Templates never change, so errors do not add up from frame t
 from __future__ import annotations
 
 import itertools
+import math
 from typing import NamedTuple
 
 import cv2
@@ -20,7 +21,7 @@ from active_vision.memory.classes import ViewModel
 
 LOOK = 16  # pixels: the size that the object is correlated at
 REACH, MOST_REACH = 1.2, 5  # times its size, that it may have moved: in a frame, and while unseen
-LEAST_AGREEMENT = 0.35  # of an alignment that counts as a sighting
+LEAST_AGREEMENT = 0.38  # of an alignment that counts as a sighting
 LEAST_INSIDE = 0.7  # the share of the object's box that is in the frame
 
 
@@ -28,6 +29,7 @@ class Sighting(NamedTuple):
     box: Box
     outline: Array  # (n, 2) pixels
     agreement: float  # with the keyframe that fits best, up to 1
+    roll: float  # radians, from that keyframe
 
 
 class Tracker:
@@ -60,14 +62,15 @@ class Tracker:
         if fit.agreement < LEAST_AGREEMENT or not in_view:
             return None
         self._note(image, fit.view, fit.warp)
-        return Sighting(box, cv2.transform(keyframe.hull[None], fit.warp)[0], fit.agreement)
+        outline = cv2.transform(keyframe.hull[None], fit.warp)[0]
+        return Sighting(box, outline, fit.agreement, math.atan2(*fit.warp[::-1, 0]))
 
     def _note(self, image: Array, view: int, warp: Array) -> None:
         self._view, self._warp, self.box = view, warp, self.keyframes[view].box(warp)
         self._look, self.misses = self._around(image, 0), 0
 
     def _shift(self, image: Array) -> Array:
-        """How far the last sighting has moved. The longer it has been unseen, the wider the search."""
+        """How far the last sighting has moved. The longer ago it was, the wider the search."""
         reach = round(min(REACH * self.misses**0.5, MOST_REACH) * LOOK)
         scores = cv2.matchTemplate(self._around(image, reach), self._look, cv2.TM_CCOEFF_NORMED)
         return np.asarray(np.subtract(cv2.minMaxLoc(scores)[3], reach) * self.box.size / LOOK)

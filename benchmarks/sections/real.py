@@ -7,7 +7,7 @@ from dataclasses import replace
 from active_vision import Recognizer, images
 from active_vision.datasets.detections import by_picture, recall_and_precision, tally
 from active_vision.datasets.samples import Sample
-from active_vision.results import Detection
+from active_vision.results import Detection, Result
 from benchmarks.bench import (
     Bench,
     Row,
@@ -88,22 +88,22 @@ def nameable(bench: Bench, name: str) -> list[Sample]:
     return [sample for sample in bench.split(name).test if min((sample.box or (0, 0, 8))[2:]) >= 8]
 
 
+def named(test: Sequence[Sample], results: Sequence[Result]) -> Row:
+    pairs = [(sample.label, result.label) for sample, result in zip(test, results, strict=True)]
+    return {
+        "Best guess, %": best_guesses(test, list(map(best_guess, results))),
+        "Named rightly, %": percent(got == label for label, got in pairs if label),
+        "Named wrongly, %": percent(got not in (None, label) for label, got in pairs),
+        "ms": 1000 * statistics.fmean(result.elapsed for result in results),
+    }
+
+
 def naming(bench: Bench) -> Tables:
     rows = []
     for name in NAMING:
         test = nameable(bench, name)
         with bench.eye(name) as eye:
-            results = answers(eye, name, test)
-        pairs = [(sample.label, result.label) for sample, result in zip(test, results, strict=True)]
-        rows.append(
-            {
-                "Set": name,
-                "Best guess, %": best_guesses(test, list(map(best_guess, results))),
-                "Named rightly, %": percent(got == label for label, got in pairs if label),
-                "Named wrongly, %": percent(got not in (None, label) for label, got in pairs),
-                "ms": 1000 * statistics.fmean(result.elapsed for result in results),
-            }
-        )
+            rows.append({"Set": name, **named(test, answers(eye, name, test))})
     return {"real-name": rows}
 
 

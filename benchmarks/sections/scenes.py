@@ -1,27 +1,18 @@
 """Finding and naming objects in clutter."""
 
-import contextlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 from active_vision import Recognizer, images
-from active_vision.attention.figure import Locator
 from active_vision.datasets.samples import Sample
 from active_vision.images import Array
-from benchmarks.bench import Bench, Example, Row, Tables, examples, held_out, percent, read
+from benchmarks.bench import Bench, Row, Tables, examples, held_out, percent, read
 from benchmarks.peers.sift import Sift
 from benchmarks.sections import real
+from benchmarks.sections.teaching import learn_unboxed
 from benchmarks.timing import Run, race
-
-
-def unboxed(views: Iterable[Example]) -> Iterator[Example]:
-    """As `learn_class` teaches from a label alone. Views that it refuses are left out."""
-    locator = Locator()
-    for label, image, _ in views:
-        with contextlib.suppress(ValueError):
-            yield label, image, locator.locate(image, label)
 
 
 def measure(bench: Bench) -> Tables:
@@ -30,7 +21,7 @@ def measure(bench: Bench) -> Tables:
     frames, truths = list(map(read, by_path)), list(by_path.values())
     rooms = _teaching_backgrounds(train, bench.backgrounds())
     with bench.eye("scenes") as eye, Recognizer(profile=held_out("scenes")) as alone:
-        alone.learn_all(unboxed(examples(train)))
+        learn_unboxed(alone, examples(train))
         eyes = {"Ours": eye, "Ours, taught without boxes": alone}
         finders = {name: each.find for name, each in eyes.items()}
         runs = race(finders | {"SIFT + RANSAC": Sift(train).find}, frames)

@@ -8,9 +8,9 @@ import pytest
 import skimage.data
 
 from active_vision import images
-from active_vision.attention.figure import Locator, locate, locate_at
-from active_vision.attention.hints import Hints, changes, sketch
-from active_vision.attention.silhouette import silhouette
+from active_vision.attention.figure import cut_out, locate, locate_at
+from active_vision.attention.foreground import Background, nearness
+from active_vision.attention.segmenter import silhouette
 from active_vision.geometry import Box
 from active_vision.ros.simulation.scene import Pose, render
 
@@ -71,25 +71,36 @@ def test_a_real_object_is_picked_from_among_its_like(coin):
     assert locate_at(skimage.data.coins(), coin.centre).overlap(coin) > 0.7
 
 
-def test_a_poster_that_fills_the_frame_is_not_learned_with_the_object():
-    room = render("coffee", Pose(position=(0, 0, 0.6))).image
-    room_and_cat = render("cat", Pose(position=(0, 0, 1.4)), room).image
-    with pytest.raises(ValueError, match="nothing stands out"):
-        locate(room_and_cat)
+def test_what_has_appeared_before_a_poster_is_taken_without_it():
+    room, background = render("coffee", Pose(position=(0, 0, 0.6))).image, Background()
+    image, box = render("cat", Pose(position=(0, 0, 1.4)), room)
+    for frame in (room, image, image):
+        background.see(frame)
+    assert cut_out(image, foreground=background.changes(image)).box.overlap(box) > 0.7
 
 
-@pytest.mark.parametrize("earlier", ["the same", "another"])
-def test_a_frame_that_has_not_changed_is_located_as_before(earlier):
-    image, locator = staged()[0], Locator()
-    assert locator.locate(image, earlier) == locator.locate(image, "the same") == locate(image)
+def test_a_still_room_or_a_camera_that_has_turned_tells_nothing():
+    image, background = staged()[0], Background()
+    assert background.changes(image) is None
+    for frame in (255 - image, image):
+        background.see(frame)
+    assert background.changes(image) is None
 
 
-def test_what_has_changed_is_hinted_at_in_any_window():
-    (image, _, box), (before, _, _) = staged(), staged(2)
-    hints = Hints(since_others=changes(sketch(image), [sketch(before)]))
-    assert hints.maps(box.grown(0.5), image.shape)[..., 1].mean() > 0.9
-    assert hints.maps(Box(0, 0, 200, 480), image.shape)[..., 1].max() == -1
-    assert not changes(sketch(image), [sketch(255 - image)]).any()  # another room
+def test_depth_tells_an_object_from_its_table_and_the_wall():
+    _, mask, box = staged()
+    table = 1 / np.linspace(0.2, 2, 480)[:, None].repeat(640, axis=1)
+    metres = np.where(mask, table[box.y + box.height], np.minimum(table, 1.4))
+    metres[np.random.default_rng(0).random(mask.shape) < 0.4] = 0
+    signs = cv2.resize(nearness(metres), (640, 480), interpolation=cv2.INTER_NEAREST)
+    assert (signs[mask > 0] > 0).mean() > 0.5 and (signs[mask == 0] > 0).mean() < 0.02
+    assert nearness(table) is None and nearness(np.full((48, 64), np.nan)) is None
+
+
+def test_a_doubtful_figure_has_soft_weights_and_a_sure_one_has_none():
+    sure, doubtful = cut_out(staged()[0]), cut_out(skimage.data.astronaut()[..., ::-1])
+    assert sure.sure and sure.mask.sum() < 1.02 * sure.mask[sure.box.slices].sum()
+    assert not doubtful.sure and doubtful.mask.sum() > doubtful.mask[doubtful.box.slices].sum()
 
 
 def test_a_grey_camera_serves():

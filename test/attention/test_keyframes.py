@@ -11,7 +11,9 @@ from drawn import thing
 from active_vision import Recognizer
 from active_vision.attention.figure import locate_at
 from active_vision.geometry import Box
+from active_vision.matching.verification import upright
 from active_vision.teaching import keyframes as watching
+from active_vision.teaching.description import boxed_model
 from active_vision.teaching.keyframes import KeyframeSelector
 from active_vision.teaching.tracker import Tracker
 
@@ -40,10 +42,11 @@ def begin(eye, image, box):
 @pytest.mark.parametrize("seed", range(3))
 def test_the_box_stays_on_a_card_that_moves_and_nears(seed):
     card = thing(seed)
-    tracker = Tracker(held(card, START), START)
+    first = held(card, START)
+    tracker = Tracker(first, boxed_model(first, START), upright(START))
     for k in range(30):
         box = Box(100 + 9 * k, 150 + round(60 * np.sin(k / 5)), 150 + 2 * k, 150 + 2 * k)
-        assert tracker.follow(held(card, box)).overlap(box) > 0.7
+        assert tracker.follow(held(card, box)).box.overlap(box) > 0.7
 
 
 @pytest.mark.parametrize("name", ["obj001", "obj006", "obj014", "obj023"])
@@ -92,7 +95,7 @@ def test_the_number_of_views_is_bounded(eye, monkeypatch):
 def test_the_background_is_never_learned(eye, way):
     card, first = thing(2), held(thing(2), START)
     watch = begin(eye, first, START)
-    for k in range(1, 41):
+    for k in range(1, 21 + watching.MOST_MISSES):
         gone = min(k / 20, 1)
         edge = START.x + round(gone * START.width)
         frames = {
@@ -105,6 +108,17 @@ def test_the_background_is_never_learned(eye, way):
             while_in_view = len(watch.examples)
         watch.see(frames[way])
     assert watch.lost and len(watch.examples) == while_in_view
+
+
+def test_a_watch_survives_an_occlusion_during_which_the_object_moves(eye):
+    card, later = thing(2), START._replace(x=380)
+    watch = begin(eye, held(card, START), START)
+    for _ in range(20):
+        watch.see(ROOM)
+    assert not watch.in_sight and not watch.lost
+    for degrees in range(0, 60, 5):
+        watch.see(held(card, later, degrees=degrees))
+    assert watch.in_sight and watch.examples[-1].box.overlap(later.grown(1.4)) > 0.7
 
 
 def test_a_point_picks_one_of_two_objects():

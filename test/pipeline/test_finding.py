@@ -1,12 +1,11 @@
-import contextlib
-
 import cv2
 import numpy as np
 import pytest
 from drawn import thing, turned
 
 from active_vision import Box, Recognizer, Status
-from active_vision.attention.figure import Locator
+from active_vision.attention.figure import cut_out
+from active_vision.attention.foreground import Background
 from active_vision.cortex import extract_features
 
 ROOM = cv2.GaussianBlur(cv2.resize(thing(70, 256), (640, 480)), (0, 0), 2)
@@ -113,10 +112,19 @@ def test_nothing_is_found_in_a_blank_frame_or_with_an_empty_memory(eye):
         assert empty.find(ROOM) == []
 
 
-def test_what_stayed_the_same_since_another_lesson_is_the_room():
+def test_what_stayed_the_same_since_other_frames_is_the_room():
     poster, box = (5, Box(300, 130, 220, 220)), Box(110, 150, 180, 180)
-    wall, locator = np.full_like(ROOM, 110), Locator()
+    wall, background = np.full_like(ROOM, 110), Background()
     for seed, place in enumerate([Box(20, 20, 110, 110), Box(510, 10, 110, 110)]):
-        with contextlib.suppress(ValueError):
-            locator.locate(scene(wall, poster, (seed + 2, place)), str(seed))
-    assert locator.locate(scene(wall, poster, (1, box)), "second").overlap(box) > 0.7
+        background.see(scene(wall, poster, (seed + 2, place)))
+    image = scene(wall, poster, (1, box))
+    assert cut_out(image, foreground=background.changes(image)).box.overlap(box) > 0.7
+
+
+def test_a_picture_with_transparency_is_found_on_any_background():
+    cut = np.dstack([thing(3, 160), cv2.circle(np.zeros((160, 160), np.uint8), (80, 80), 70, 255, -1)])
+    image, box = ELSEWHERE.copy(), Box(300, 200, 160, 160)
+    image[box.slices] = np.where(cut[..., 3:], cut[..., :3], image[box.slices])
+    with Recognizer() as eye:
+        eye.learn("disc", cut)
+        assert [hit.box.overlap(box.grown(7 / 8)) > 0.8 for hit in eye.find(image)] == [True]

@@ -82,6 +82,12 @@ def test_a_lesson_names_the_class_that_it_resembles(client):
     assert "resembles 'cat'" in replies[-1].message
 
 
+def test_a_typo_leaves_no_trace_in_the_locator(client):
+    first = succeed(client, "learn_class", label="cta")
+    succeed(client, "undo")
+    assert succeed(client, "learn_class", label="cat").box == first.box
+
+
 def test_a_full_class_says_that_views_gave_way(client):
     for seed in range(MOST_VIEWS + 1):
         reply = succeed(client, "learn_class", label="many", image=encode(thing(seed, 48)))

@@ -16,7 +16,7 @@ from active_vision.ros import images
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.conversion import from_detection
 from active_vision.ros.fixation.optics import Optics
-from active_vision.ros.frames import Frame
+from active_vision.ros.frames import Frame, Picture
 from active_vision.ros.node import VisionNode
 from active_vision.ros.topics import AdaptiveQosSubscription, seconds
 
@@ -41,7 +41,7 @@ class Depth:
     def place(self, detections: list[msg.Detection], frame: Frame) -> None:
         """Give a position to each of a frame's detections that has a measured depth."""
         try:
-            metres = self._metres(frame)
+            metres = self.metres(frame)
         except ValueError as error:
             self._node.complain(f"detections have no position: {error}")
             return
@@ -59,7 +59,7 @@ class Depth:
                 ).tolist()
                 detection.has_position, detection.position = True, Point(x=x, y=y, z=z)
 
-    def _metres(self, frame: Frame) -> Array:
+    def metres(self, frame: Picture) -> Array:
         """The depth at the time of a frame, or a ValueError that says why there is none."""
         if not self._latest:
             raise ValueError(f"no image has come on {self._topic}")

@@ -32,10 +32,10 @@ class Finding:
         feed: Feed,
         jobs: Jobs,
         latency: LatencyStats,
+        depth: Depth | None,
     ) -> None:
         self._node, self._eye, self._feed, self._jobs = node, eye, feed, jobs
-        self._latency = latency
-        self._depth = Depth(node) if node.settings.depth_topic else None
+        self._latency, self._depth = latency, depth
         self._detections = Outlet(node, Detections, "detections")
         feed.listeners.append(Stream(node, self._detections.wanted, self._publish))
 

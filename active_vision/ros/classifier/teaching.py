@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import time
 
@@ -9,32 +10,42 @@ from std_msgs.msg import Bool
 from std_srvs.srv import Trigger
 
 from active_vision import Recognizer
-from active_vision.attention.figure import Locator, locate_at
-from active_vision.cortex.features import LONGEST_SIDE
+from active_vision.attention.figure import Figure, cut_out
+from active_vision.attention.foreground import Background, nearness
 from active_vision.geometry import Box
-from active_vision.images import Array, capped
+from active_vision.images import Array
 from active_vision.memory import labels
 from active_vision.results import Lesson
+from active_vision.ros.classifier.depth import Depth
 from active_vision.ros.classifier.feed import Feed, given
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.classifier.writer import Writer
 from active_vision.ros.conversion import to_box, to_roi
-from active_vision.ros.frames import Picture
+from active_vision.ros.frames import Frame, Picture
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import LATCHED
+from active_vision.ros.topics import LATCHED, RateLimiter
 from active_vision.srv import LearnClass, LocateObject
 from active_vision.teaching.keyframes import KeyframeSelector
 
 LINGER = 2.0  # seconds that teaching is signalled after a lesson, since another often follows
 LONGEST_WATCH = 30.0  # seconds
+BACKGROUND_RATE = 5.0  # frames a second that are compared, to tell what moves
+DOUBTFUL = "its extent was uncertain: check the box, or move the object as you teach it"
+LEAD_IN = 0.8  # seconds that a watch with no region waits to see what moves
 
 
 class Teaching:
     def __init__(
-        self, node: VisionNode[ClassifierSettings], eye: Recognizer, feed: Feed, writer: Writer
+        self,
+        node: VisionNode[ClassifierSettings],
+        eye: Recognizer,
+        feed: Feed,
+        writer: Writer,
+        depth: Depth | None,
     ) -> None:
-        self._eye, self._feed, self._writer = eye, feed, writer
-        self._locator = Locator()
+        self._eye, self._feed, self._writer, self._depth = eye, feed, writer, depth
+        self._background, self._pace = Background(), RateLimiter(BACKGROUND_RATE)
+        feed.listeners.append(self._on_frame)
         self._lessons = 0  # in progress
         self._watched: LearnClass.Request | None = None
         self._finished = False  # that watch was told to end
@@ -68,16 +79,32 @@ class Teaching:
     async def locate_object(
         self, request: LocateObject.Request, reply: LocateObject.Response
     ) -> None:
-        frame = self._feed.newest()
+        frame, at = self._feed.newest(), None
         if request.at_point:
             point = request.point.x, request.point.y
             if not (whole := Box.whole(frame.camera_shape)).holds(point):
                 raise ValueError(f"{point} is outside the {whole.width}x{whole.height} frame")
             at = point[0] * frame.scale, point[1] * frame.scale
-            box = await self._writer.do(locate_at, frame.image, at)
-        else:
-            box = await self._region(frame.image, None)
+        figure = await self.figure(frame, at)
+        box = figure.box if figure else Box.whole(frame.image.shape)
         reply.header, reply.box = frame.header, to_roi(box, frame)
+
+    async def figure(self, view: Picture, at: tuple[float, float] | None = None) -> Figure | None:
+        """What is learned of a live frame that comes with no region. None: all of it."""
+        if not (at or self._eye.can_find):
+            return None
+        foreground, (height, width) = None, view.image.shape[:2]
+        with contextlib.suppress(ValueError):  # there is no depth for this frame
+            if self._depth:
+                middle = (at[0] / width, at[1] / height) if at else (0.5, 0.5)
+                foreground = await self._writer.do(nearness, self._depth.metres(view), middle)
+        if foreground is None:
+            foreground = self._background.changes(view.image)
+        return await self._writer.do(cut_out, view.image, at, foreground)
+
+    def _on_frame(self, frame: Frame) -> None:
+        if self._pace.due():
+            self._background.see(frame.image)
 
     def _begin_watching(self, request: LearnClass.Request) -> None:
         if not 0 < request.duration <= LONGEST_WATCH:
@@ -100,41 +127,44 @@ class Teaching:
         view = self._feed.view(request.image)
         if self._eye.can_find and not request.duration:
             view = await self._feed.in_detail(view)
-        until = time.monotonic() + request.duration
-        box = to_box(request.roi, view)
-        if box is None:
-            whole = Box.whole(view.image.shape)
-            box = whole if given(request.image) else await self._region(view.image, label)
+        until, shown = time.monotonic() + request.duration, [view]
+        box, figure = to_box(request.roi, view), None
+        if box is None and not given(request.image):
+            lead_in = min(until, time.monotonic() + LEAD_IN)
+            while frame := await self._next(shown[-1], lead_in):
+                shown.append(frame)
+            figure = await self.figure(view)
+        box = figure.box if figure else box or Box.whole(view.image.shape)
         prepare = functools.partial(self._eye.prepare, label)
         reply.resembles = await self._writer.do(self._lookalike, label, view.image, box)
         if request.duration:
             watch = await self._writer.do(KeyframeSelector, view.image, box, prepare)
-            interruption, examples = await self._watch(watch, view, until), watch.examples
+            remark, examples = await self._watch(watch, shown, until), watch.examples
         else:
-            interruption, examples = "", [await self._writer.do(prepare, view.image, box)]
+            remark = DOUBTFUL if figure and not figure.sure else ""
+            examples = [await self._writer.do(prepare, view.image, box, figure and figure.mask)]
         lesson = (await self._writer.do(self._eye.learn_prepared, examples))[-1]
         reply.box, reply.kept = to_roi(lesson.box, view), len(examples)
         reply.views, reply.dropped = lesson.views, lesson.dropped
-        reply.message = _account(lesson, reply.kept, reply.resembles, interruption)
+        reply.message = _account(lesson, reply.kept, reply.resembles, remark)
 
-    async def _region(self, image: Array, label: str | None) -> Box:
-        """What is learned of a live frame that comes with no region."""
-        if not self._eye.can_find:
-            return Box.whole(image.shape)
-        shrunken, factor = capped(image, LONGEST_SIDE)  # as the preview of the region saw it
-        box = await self._writer.do(self._locator.locate, shrunken, label)
-        return box.scaled(1 / factor).intersection(Box.whole(image.shape))
-
-    async def _watch(self, watch: KeyframeSelector, seen: Picture, until: float) -> str:
-        """Show the watch each newest frame. Returns why it had to end early, if it did."""
+    async def _next(self, seen: Picture, until: float) -> Frame | None:
+        """The newest frame once it is not `seen`; None when the time is up or the watch is ended."""
         while not self._finished and time.monotonic() < until:
-            if (frame := self._feed.frame) is None or frame is seen:
-                await self._feed.news.wait()
-                continue
-            seen = frame
-            await self._writer.do(watch.see, frame.image)
-            if watch.lost:
-                return "lost sight of it: move it more slowly, and keep it in view"
+            if self._feed.frame is not seen:
+                return self._feed.frame
+            await self._feed.news.wait()
+        return None
+
+    async def _watch(self, watch: KeyframeSelector, shown: list[Picture], until: float) -> str:
+        """Show the watch the frames since the first, then each newest. Returns what went wrong."""
+        for seen in shown[1:]:
+            await self._writer.do(watch.see, seen.image)
+        seen = shown[-1]
+        while not watch.lost and (frame := await self._next(seen, until)):
+            await self._writer.do(watch.see, (seen := frame).image)
+        if not watch.in_sight:
+            return "lost sight of it, and kept only the sure views: move it slowly, and in view"
         return "" if self._feed.fresh else "the frames stopped coming"
 
     def _lookalike(self, label: str, image: Array, box: Box) -> str:
@@ -149,11 +179,11 @@ class Teaching:
             self._signal.publish(Bool(data=False))
 
 
-def _account(lesson: Lesson, kept: int, resembles: str, interruption: str) -> str:
+def _account(lesson: Lesson, kept: int, resembles: str, remark: str) -> str:
     views = f"view {lesson.views}" if kept == 1 else f"{kept} views"
     remarks = [
         f"learned {views} of {lesson.label!r}",
-        interruption,
+        remark,
         f"the class is full, so {lesson.dropped} of its most redundant views gave way"
         if lesson.dropped
         else "",
