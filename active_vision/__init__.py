@@ -5,12 +5,12 @@ import pkgutil
 from typing import TYPE_CHECKING, Any
 
 from active_vision.geometry import Box
-from active_vision.results import Detection, Lesson, Result, Status
+from active_vision.results import Correction, Detection, Lesson, Result, Status
 
 if TYPE_CHECKING:
     from active_vision.recognizer import Recognizer
 
-__all__ = ["Box", "Detection", "Lesson", "Recognizer", "Result", "Status"]
+__all__ = ["Box", "Correction", "Detection", "Lesson", "Recognizer", "Result", "Status"]
 __version__ = "0.1.0"
 
 # msg/, srv/ and action/ are generated into the install prefix. Find them there even when this

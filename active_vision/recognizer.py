@@ -17,15 +17,17 @@ from active_vision.cortex import Features
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.matching.query import Query
+from active_vision.memory import labels as names
 from active_vision.networks.network import Network
 from active_vision.pipeline import Refinement, Run
 from active_vision.profiles import PROFILES
 from active_vision.profiles.profile import Profile
-from active_vision.results import Findings, Result
+from active_vision.results import Correction, Findings, Result
 from active_vision.teaching.learner import BoxLike, Learner
 from active_vision.warming import warm_up
 
 RANKED = 10  # classes in a result, unless more are asked for
+SUSPECTS = 5  # the leading classes, which a correction may take views from
 RESERVE = 1.5  # times the first network's seconds, that the stages before it leave of a budget
 
 
@@ -106,6 +108,7 @@ class Recognizer(Learner):
         most = sys.maxsize if max_stages is None else _count("max_stages", max_stages)
         anywhere = anywhere and box is None and self.can_find
         query = self._query(image, box, labels, clock, anywhere=anywhere, features=features)
+        query.least = profile.thresholds.final if self.can_find else math.inf
         first, *rest = profile.anywhere if anywhere else profile.classify
         if fixations is not None:
             if profile.from_retina is None:
@@ -150,8 +153,30 @@ class Recognizer(Learner):
         if not (isinstance(least, numbers.Real) and 0 < least <= 1):
             raise ValueError(f"min_confidence must be above 0 and at most 1; got {least!r}")
         query = self._query(image, None, labels, clock, anywhere=True, features=features, at=at)
+        query.least = least
         plan = [*profile.find, *self._consultations()] if confirm else profile.find[:2]
         return pipeline.find(Run(query, plan, clock), least)
+
+    def correct(self, image: Array, box: BoxLike, label: str | None = None) -> Correction:
+        """Say that the box shows `label`, or with None that it shows nothing that was taught.
+
+        The view is stored, and is taken from any other class that has it. One `undo` takes back
+        both. A negative view is no class: it only stops what resembles it from being named.
+        """
+        if not self.can_find:
+            raise ValueError(f"the profile {self._profile.name!r} cannot correct; use 'default'")
+        name = names.NOTHING if label is None else names.checked(label)
+        example = self._example(name, image, box, None)
+        before = self.classify(images.split_alpha(image)[0], box=example.box, ranking_size=SUSPECTS)
+        suspects = {names.NOTHING, *(each.label for each in before.ranking)} - {name}
+        wrong = self._contradicted([example], suspects)
+        change = f"correcting a view to {name!r}" if name else "rejecting a view"
+        (lesson,) = self._store([example], wrong, change)
+        removed = collections.Counter(view.label for view in wrong.values() if view.label)
+        mistake = before.label if before.label != name else None
+        return Correction(
+            name or None, lesson.box, mistake, dict(removed), lesson.dropped, lesson.case_variant
+        )
 
     def _query(
         self, image: Array, box: BoxLike, labels: Iterable[str] | None, clock: Clock, **rest: Any

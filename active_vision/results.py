@@ -111,3 +111,28 @@ class Lesson:
     box: Box  # the region that was learned
     views: int  # how many the class now has
     dropped: int = 0  # how many redundant ones gave way, because the class was full
+    case_variant: str | None = None  # an older label that this new one differs from only in case
+
+
+@dataclass(frozen=True)
+class Correction:
+    """What one correction did."""
+
+    label: str | None  # None: it is nothing that was taught
+    box: Box
+    mistaken_for: str | None  # the other class that the box was recognised as
+    removed: dict[str, int]  # how many views of it were taken from other classes
+    dropped: int = 0  # as in `Lesson`
+    case_variant: str | None = None
+
+    @property
+    def message(self) -> str:
+        """All of this, for a person."""
+        remarks = [
+            f"this is {self.label!r}" if self.label else "this is nothing that was taught",
+            self.mistaken_for and f"it was mistaken for {self.mistaken_for!r}",
+            *(f"took {n} view{'s' * (n > 1)} from {old!r}" for old, n in self.removed.items()),
+            self.dropped and f"{self.dropped} of the most redundant views gave way",
+            self.case_variant and f"the label differs from {self.case_variant!r} only in case",
+        ]
+        return "; ".join(remark for remark in remarks if isinstance(remark, str))

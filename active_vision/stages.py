@@ -231,9 +231,7 @@ def _saccade(query: Query, proposal: Proposal) -> Steps:
     query.update(proposal)
     if HOPELESS < proposal.chance < SURE:
         yield "fovea"
-        (x, y), (width, height) = view.region
-        frame = np.array([[width / PATCH, 0, x], [0, height / PATCH, y], [0, 0, 1]])
-        patch = Region(images.warped(query.image, warp @ frame, PATCH, PATCH))
+        patch = Region(view.patch(query.image, warp, PATCH))
         evidence = Evidence(query.classes, query.rule, query.allowed)
         evidence.shortlist(patch, colours.CENTRE * (view.cover / np.float32(255)))
         evidence.narrow(proposal.k, RIVALS)
@@ -250,9 +248,7 @@ def _thumbnail(query: Query, proposal: Proposal) -> Array:
 def _filling(query: Query, proposal: Proposal) -> tuple[int, Array]:
     """The view with the nearest outline, stretched over the region."""
     place = query.evidence.nearest_view(proposal.k)
-    corner, sides = proposal.model.views[place].region
-    stretch = query.box[2:] / sides
-    return place, np.column_stack([np.diag(stretch), query.box[:2] - corner * stretch])
+    return place, proposal.model.views[place].filling(query.box)
 
 
 def _tiles(query: Query, side: int) -> list[Box]:

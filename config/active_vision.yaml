@@ -50,6 +50,8 @@
     next_button: 1
     classify_button: 2
     undo_button: 3
+    correct_button: 4  # "this is the current label"
+    reject_button: 5   # "this is nothing you know"
     marker_frame: active_vision  # RViz's fixed frame, or the camera's body frame (x forward)
     image_rate: 10.0   # most annotated images a second
     panel_address: 127.0.0.1  # of the browser panel; any but loopback needs a token

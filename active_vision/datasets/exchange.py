@@ -27,11 +27,12 @@ def write_views(views: Iterable[View], folder: Path) -> None:
     rows = []
     for number, view in enumerate(views, 1):
         # The label is in the list. A folder's name only has to be safe, distinct and a reminder.
-        reminder = re.sub(r"\W+", "_", view.label)[:40]
+        reminder = re.sub(r"\W+", "_", view.label)[:40] or "negative"
         place = places.setdefault(view.label, f"{len(places) + 1:03}-{reminder}")
         (folder / place).mkdir(exist_ok=True)
         (folder / place / f"{number:04}.jpg").write_bytes(view.picture)
-        rows.append({"label": view.label, "path": f"{place}/{number:04}.jpg", "box": view.box})
+        path = f"{place}/{number:04}.jpg"
+        rows.append({"label": view.label or None, "path": path, "box": view.box})
         if view.mask:
             (folder / place / f"{number:04}.mask.png").write_bytes(view.mask)
             rows[-1]["mask"] = f"{place}/{number:04}.mask.png"
@@ -58,7 +59,7 @@ def read_views(folder: Path) -> Iterator[View]:
             if not file.resolve().is_relative_to(folder.resolve()):
                 raise ValueError(f"{listing} names {file}, which is outside its folder")
         try:
-            yield _view(labels.checked(label), path, box, mask)
+            yield _view(labels.NOTHING if label is None else labels.checked(label), path, box, mask)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from None
 

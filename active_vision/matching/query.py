@@ -15,6 +15,7 @@ from active_vision.images import Array
 from active_vision.matching.confidence import Proposal, compete
 from active_vision.matching.evidence import Evidence, Rule, signed_log
 from active_vision.matching.hough import HoughAccumulator
+from active_vision.matching.rejection import is_rejected
 from active_vision.memory.classes import Classes
 from active_vision.memory.ranges import ENOUGH_VIEWS
 
@@ -37,6 +38,7 @@ class Query:
     anywhere: bool = False  # an object need not fill the region
     at: tuple[float, float] | None = None  # only what is around this point is verified
     features: Features | None = None  # of the whole image, if they have been made already
+    least: float = math.inf  # the chance from which a proposal is compared with negative views
 
     proposals: list[Proposal] = field(default_factory=list)  # candidates for the answer, best first
     peaks: list[Proposal] = field(default_factory=list)  # where votes agree, best first
@@ -48,6 +50,7 @@ class Query:
 
     def __post_init__(self) -> None:
         self.evidence = Evidence(self.classes, self.rule, self.allowed)
+        self._rejections: dict[tuple[int, Box], bool] = {}
 
     @property
     def confidence(self) -> float:
@@ -85,8 +88,16 @@ class Query:
     def update(self, *changed: Proposal) -> None:
         for proposal in changed:
             self.assess(proposal)
+            if proposal.chance >= self.least and self._is_rejected(proposal):
+                proposal.chance = 0.0
         compete(self.proposals)
         if not self.anywhere:
             leader = self.evidence.order[0]
             self.proposals.sort(key=lambda p: -p.odds * (INCUMBENCY if p.k == leader else 1))
         self.revision += 1
+
+    def _is_rejected(self, proposal: Proposal) -> bool:
+        key, negatives = (proposal.k, proposal.box), self.classes.negatives
+        if negatives and key not in self._rejections:
+            self._rejections[key] = is_rejected(self.image, proposal.box, proposal.model, negatives)
+        return self._rejections.get(key, False)

@@ -10,12 +10,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from active_vision import images
 from active_vision.cortex.colours import LIGHTS
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.memory import inverted
 from active_vision.memory.index import SignatureIndex, gaps, with_mean
-from active_vision.memory.labels import known
+from active_vision.memory.labels import NOTHING, known
 from active_vision.memory.ranges import Ranges
 from active_vision.memory.tree import KDTree
 from active_vision.memory.view import Description
@@ -36,6 +37,18 @@ class ViewModel(NamedTuple):
     def box(self, warp: Array) -> Box:
         """Around the object, in the image that `warp` (2, 3) takes the unit frame to."""
         return Box(*cv2.boundingRect(cv2.transform(self.hull[None], warp).astype(np.float32)))
+
+    def filling(self, box: Box) -> Array:
+        """The warp that stretches what was taught over a box."""
+        corner, sides = self.region
+        stretch = box[2:] / sides
+        return np.column_stack([np.diag(stretch), box[:2] - corner * stretch])
+
+    def patch(self, image: Array, warp: Array, side: int) -> Array:
+        """The part of an image that `warp` takes what was taught to, as a square."""
+        (x, y), (width, height) = self.region
+        frame = np.array([[width / side, 0, x], [0, height / side, y], [0, 0, 1]])
+        return images.warped(image, warp @ frame, side, side)
 
 
 class ClassModel:
@@ -58,6 +71,7 @@ class ClassModel:
         self.rows = np.empty((0, inverted.VIEW + 1), np.int8)
         self.words = np.empty(0, np.int16)
         self.boxed = bool(np.any(tables.get("boxed")))  # some view was cut from its background
+        self.views: list[ViewModel] = []
         if "local" in tables:  # the profile finds
             self.ranges = Ranges(tables["tones"], tables["palette"])
             self.views = [ViewModel(*(view[name] for name in ViewModel._fields)) for view in views]
@@ -67,12 +81,19 @@ class ClassModel:
             kept = np.linspace(0, len(rows) - 1, min(len(rows), MOST_INDEXED)).astype(int)
             self.rows, self.words = rows[kept], tables["words"][kept, 0]
 
+    @cached_property
+    def local_descriptors(self) -> list[Array]:
+        """Those of each view, without its surroundings."""
+        places = self.rows[:, inverted.VIEW]
+        return [self.rows[places == place, : inverted.U] for place in range(len(self.numbers))]
+
 
 class Classes:
     """All classes at one moment, in the order of their labels, with indices across them."""
 
     def __init__(self, models: Iterable[ClassModel] = ()) -> None:
         self.by_label = {model.label: model for model in models}
+        self.negatives = self.by_label.pop(NOTHING, None)  # in no list or index of classes
         self.labels = sorted(self.by_label)
         self.models = [self.by_label[label] for label in self.labels]
         self.sizes = np.array([len(model.tree.points) for model in self.models])
@@ -86,6 +107,9 @@ class Classes:
 
     def __len__(self) -> int:
         return len(self.models)
+
+    def with_negatives(self) -> dict[str, ClassModel]:
+        return self.by_label | ({NOTHING: self.negatives} if self.negatives else {})
 
     @cached_property
     def tones(self) -> Array:

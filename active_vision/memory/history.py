@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from active_vision.memory.labels import NOTHING, spoken
 from active_vision.memory.redundancy import MOST_VIEWS
 from active_vision.memory.store import Key, Store
 from active_vision.memory.view import View
@@ -28,18 +29,19 @@ class Change:
         for label in sorted(self.labels):
             left, now = self.left[label], set(store.keys(label))
             ours = {key[0] for key in left & now} & self.added
-            returning = sum(view.label == label for view in restored.values())
-            if now and not left & now:
+            leaving = ours | ({key[0] for key in now} & self.renamed.keys())
+            returning = sum(self.renamed.get(n, v.label) == label for n, v in restored.items())
+            if now and not left & now and label != NOTHING:
                 raise ValueError(f"another {label!r} has been taught or named since")
-            if left and not now:
+            if left and not now and label != NOTHING:
                 raise ValueError(f"{label!r} has been forgotten or renamed since")
             if self.renamed and now - left:
                 raise ValueError(f"{label!r} has gained views since")
-            if len(now) - len(ours) + returning > MOST_VIEWS:
-                raise ValueError(f"{label!r} would have more than {MOST_VIEWS} views")
+            if len(now) - len(leaving) + returning > MOST_VIEWS:
+                raise ValueError(f"{spoken(label)} would have more than {MOST_VIEWS} views")
             for number in ours:
                 store.remove(number)
-        for number, label in self.renamed.items():
-            store.relabel(number, label)
         for number, view in restored.items():
             store.add(view, number)
+        for number, label in self.renamed.items():
+            store.relabel(number, label)

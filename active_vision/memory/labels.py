@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Collection
 
 LONGEST = 100  # characters
+NOTHING = ""  # the label of negative views, which show nothing that was taught; no class has it
 
 
 def checked(label: object) -> str:
@@ -33,3 +34,15 @@ def known(label: object, taught: Collection[str]) -> str:
         hint = f"did you mean {', '.join(map(repr, near))}?" if near else "the memory is empty"
         raise ValueError(f"{name!r} was never taught; {hint}")
     return name
+
+
+def spoken(label: str) -> str:
+    """A label as messages give it."""
+    return repr(label) if label != NOTHING else "the negative views"
+
+
+def case_variant(label: str, taught: Collection[str]) -> str | None:
+    """The taught label that a new one differs from only in case, if there is one."""
+    if label in taught:
+        return None
+    return next((other for other in taught if other.casefold() == label.casefold()), None)

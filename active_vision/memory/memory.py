@@ -8,7 +8,7 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from active_vision.memory import labels
 from active_vision.memory.classes import Classes, ClassModel
@@ -52,22 +52,31 @@ class Memory:
     def views(self, label: str) -> dict[int, View]:
         with self._lock:
             self.refresh()
-            label = labels.known(label, self.classes.by_label)
-            with self._store.transaction():
-                return self._store.views(label)
+            return self.stored(labels.known(label, self.classes.by_label))
+
+    def stored(self, label: str) -> dict[int, View]:
+        """The views that have a label, which may be `NOTHING`, or no class's."""
+        with self._lock, self._store.transaction():
+            return self._store.views(label)
 
     def describe(self, view: View) -> dict[str, Description]:
         return {name: describer.describe(view) for name, describer in self._describers.items()}
 
     def check_room(self, names: Iterable[str]) -> None:
-        if (count := len({*self.classes.labels, *names})) > max(MOST_CLASSES, len(self.classes)):
+        count = len({*self.classes.labels, *names} - {labels.NOTHING})
+        if count > max(MOST_CLASSES, len(self.classes)):
             raise ValueError(
                 f"that would make {count} classes, and a memory holds at most {MOST_CLASSES}"
             )
 
-    def add(self, examples: Iterable[Example]) -> dict[str, tuple[int, int]]:
-        """Store views. Returns, by label, how many the class has now and how many gave way."""
-        store, tally = self._store, {}
+    def add(
+        self, examples: Iterable[Example], replaced: Mapping[int, View], name: str = ""
+    ) -> dict[str, tuple[int, int]]:
+        """Store views, and remove those of `replaced` that are still as they were, as one change.
+
+        Returns, by label, how many the class has now and how many gave way.
+        """
+        store = self._store
         with self._change() as change:
             for view, descriptions, _ in examples:
                 number = store.add(view)
@@ -76,13 +85,13 @@ class Memory:
                 change.added.add(number)
                 change.labels.add(view.label)
             self.check_room(change.labels)
-            for label in change.labels:
-                views = store.views(label)
-                surplus = list(redundant(views.items())) if len(views) > MOST_VIEWS else []
-                self._remove(label, surplus, change)
-                tally[label] = len(views) - len(surplus), len(surplus)
-            taught = repr(min(tally)) if len(tally) == 1 else f"{len(tally)} classes"
-            change.name = f"teaching {taught}"
+            tally = {label: self._trim(label, change) for label in change.labels}
+            for label in {view.label for view in replaced.values()}:
+                still = store.views(label).items() & replaced.items()
+                self._remove(label, [number for number, _ in still], change)
+            classes = tally.keys() - {labels.NOTHING} or tally.keys()
+            taught = labels.spoken(min(classes)) if len(classes) == 1 else f"{len(classes)} classes"
+            change.name = name or f"teaching {taught}"
         return tally
 
     def forget(self, label: str) -> None:
@@ -96,18 +105,26 @@ class Memory:
             if not (view := self._store.view(number)):
                 raise ValueError(f"view {number} is damaged: `active-vision repair` removes it")
             self._remove(view.label, [number], change)
-            change.name = f"deleting a view of {view.label!r}"
+            change.name = f"deleting a view of {labels.spoken(view.label)}"
 
-    def rename(self, label: str, new_label: str) -> None:
+    def rename(self, label: str, new_label: str, *, merge: bool) -> int:
         with self._change() as change:
             old, new = labels.known(label, self.classes.by_label), labels.checked(new_label)
-            if self._store.keys(new):
-                raise ValueError(f"there is a class {new!r} already; choose another name")
+            if new == old:
+                raise ValueError(f"that class is called {new!r} already")
+            if (taken := self._store.keys(new)) and not merge:
+                raise ValueError(
+                    f"there is a class {new!r} already; choose another name, or set merge to "
+                    "join the two"
+                )
             for number, *_ in self._store.keys(old):
                 self._store.relabel(number, new)
                 change.renamed[number] = old
             change.labels |= {old, new}
-            change.name = f"renaming {old!r} to {new!r}"
+            change.name = (
+                f"merging {old!r} into {new!r}" if taken else f"renaming {old!r} to {new!r}"
+            )
+            return self._trim(new, change)[1]
 
     def undo(self, number: int | None = None) -> str:
         """Take back a change in `history`, by default the last, and say what it was."""
@@ -159,6 +176,13 @@ class Memory:
             self._load(change.labels)
             self._revision = revision
 
+    def _trim(self, label: str, change: Change) -> tuple[int, int]:
+        """Bring a class within its limit. Returns how many views stay, and how many gave way."""
+        views = self._store.views(label)
+        surplus = list(redundant(views.items())) if len(views) > MOST_VIEWS else []
+        self._remove(label, surplus, change)
+        return len(views) - len(surplus), len(surplus)
+
     def _remove(self, label: str, numbers: Iterable[int], change: Change) -> None:
         change.labels.add(label)
         for number in numbers:
@@ -168,7 +192,7 @@ class Memory:
 
     def _load(self, changed: Iterable[str]) -> None:
         models, loaded, damaged = (
-            dict(self.classes.by_label),
+            self.classes.with_negatives(),
             dict(self._loaded),
             dict(self.damaged),
         )
@@ -216,5 +240,5 @@ class Memory:
 
 def damage_report(damaged: dict[str, list[int]]) -> str:
     """A sentence about `Memory.damaged`; empty if that is."""
-    views = ", ".join(f"{len(numbers)} of {label!r}" for label, numbers in damaged.items())
+    views = ", ".join(f"{len(each)} of {labels.spoken(label)}" for label, each in damaged.items())
     return views and f"damaged views are left out ({views}): `active-vision repair` removes them"

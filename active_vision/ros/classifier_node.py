@@ -11,6 +11,7 @@ from active_vision import Recognizer, srv
 from active_vision.memory import default_path
 from active_vision.memory.memory import damage_report
 from active_vision.ros.classifier.classifying import Classifying
+from active_vision.ros.classifier.correcting import Correcting
 from active_vision.ros.classifier.editing import Editing
 from active_vision.ros.classifier.feed import Feed
 from active_vision.ros.classifier.finding import Finding
@@ -43,6 +44,7 @@ class ClassifierNode(VisionNode[ClassifierSettings]):
         self._recognizing = Recognizing(self, classifying)
         self._writer = Writer(self, eye)
         teaching, editing = Teaching(self, eye, feed, self._writer), Editing(eye, self._writer)
+        correcting = Correcting(self, eye, feed, self._writer, teaching.locate_object)
         self.health.reporters += [latency.report, self._memory_size]
 
         services = Services(self)
@@ -51,6 +53,7 @@ class ClassifierNode(VisionNode[ClassifierSettings]):
         services.offer(srv.LocateObject, "locate_object", teaching.locate_object)
         services.offer(srv.LearnClass, "learn_class", teaching.learn_class)
         services.offer(Trigger, "finish_learning", teaching.finish_learning)
+        services.offer(srv.Correct, "correct", correcting.correct)
         services.offer(srv.ListClasses, "list_classes", editing.list_classes)
         services.offer(srv.ListViews, "list_views", editing.list_views)
         services.offer(srv.RenameClass, "rename_class", editing.rename_class)

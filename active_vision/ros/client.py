@@ -25,6 +25,7 @@ SERVICES = {
     "locate_object": srv.LocateObject,
     "learn_class": srv.LearnClass,
     "finish_learning": Trigger,
+    "correct": srv.Correct,
     "rename_class": srv.RenameClass,
     "forget_class": srv.ForgetClass,
     "forget_view": srv.ForgetView,
@@ -79,6 +80,10 @@ class Client:
         client = self._clients[service]
         self.wait_until(client.service_is_ready, f"the service {service}")
         return self.result(client.call_async(kind.Request(**fields)), f"a reply from {service}")
+
+    def correct(self, label: str | None = None, **fields: object) -> Any:
+        """Say that the object in view is `label`, or with None nothing that was taught."""
+        return self.call("correct", label=label or "", **fields)
 
     def search(self, on_feedback: Callable[[Any], None] = lambda _: None, **fields: object) -> Any:
         """Send a goal to the `search` action, and return its handle: `search(label="mug")`."""

@@ -18,6 +18,7 @@ from active_vision.memory.memory import Memory
 from active_vision.memory.view import Describer, Example, View
 from active_vision.networks.network import Network
 from active_vision.results import FEATURELESS, Lesson
+from active_vision.teaching.corrections import same_views
 
 BoxLike = Sequence[float] | None  # x, y, width, height in pixels; None for the whole image
 
@@ -50,6 +51,11 @@ class Learner:
     @property
     def view_counts(self) -> dict[str, int]:
         return {model.label: len(model.numbers) for model in self._classes().models}
+
+    @property
+    def negative_views(self) -> dict[int, View]:
+        """The pictures that were corrected to nothing, by number, oldest first."""
+        return self._memory.stored(names.NOTHING)
 
     @property
     def damaged_views(self) -> dict[str, list[int]]:
@@ -87,7 +93,10 @@ class Learner:
         self, label: str, image: Array, box: BoxLike = None, mask: Array | None = None
     ) -> Example:
         """The slow part of learning, which changes nothing, for `learn_prepared` to finish."""
-        label, (image, weights) = names.checked(label), images.split_alpha(image)
+        return self._example(names.checked(label), image, box, mask)
+
+    def _example(self, label: str, image: Array, box: BoxLike, mask: Array | None) -> Example:
+        image, weights = images.split_alpha(image)
         if mask is not None:
             mask = images.checked_mask(mask, image.shape)
             weights = mask if weights is None else np.minimum(mask, weights)
@@ -104,15 +113,15 @@ class Learner:
         return Example(view, descriptions, region)
 
     def learn_prepared(self, examples: Sequence[Example]) -> list[Lesson]:
-        tally = self._memory.add(examples)
-        return [Lesson(view.label, box, *tally[view.label]) for view, _, box in examples]
+        return self._store(examples, self._contradicted(examples, [names.NOTHING]))
 
     def merge(self, views: Iterable[View]) -> list[Lesson]:
         """Learn another memory's `views`, but for those that this one has already."""
         known = {view for label in self.labels for view in self.views(label).values()}
+        known.update(self.negative_views.values())
         new = dict.fromkeys(view for view in views if view not in known)
         self.check_room(view.label for view in new)
-        return self.learn_prepared([Example(v, self._memory.describe(v), v.box) for v in new])
+        return self._store([Example(v, self._memory.describe(v), v.box) for v in new], {})
 
     def views(self, label: str) -> dict[int, View]:
         """The stored pictures of a class, by number, oldest first."""
@@ -123,11 +132,15 @@ class Learner:
         self._memory.forget(label)
 
     def forget_view(self, number: int) -> None:
-        """Remove one of the `views`. A class goes with its last."""
+        """Remove one of the `views` or `negative_views`. A class goes with its last."""
         self._memory.forget_view(number)
 
-    def rename(self, label: str, new_label: str) -> None:
-        self._memory.rename(label, new_label)
+    def rename(self, label: str, new_label: str, merge: bool = False) -> int:
+        """Give a class another label. With `merge`, one that is in use: the two become one.
+
+        Returns how many redundant views gave way, because the merged class was full.
+        """
+        return self._memory.rename(label, new_label, merge=merge)
 
     def undo(self, change: int | None = None) -> str:
         """Take back a change in `history`, by default the last, and say which.
@@ -135,6 +148,23 @@ class Learner:
         Raises ValueError if that would damage what has been done to its classes since.
         """
         return self._memory.undo(change)
+
+    def _store(
+        self, examples: Sequence[Example], replaced: dict[int, View], name: str = ""
+    ) -> list[Lesson]:
+        older = self._classes().by_label
+        tally = self._memory.add(examples, replaced, name)
+        variants = {label: names.case_variant(label, older) for label in tally}
+        return [Lesson(v.label, box, *tally[v.label], variants[v.label]) for v, _, box in examples]
+
+    def _contradicted(self, examples: Sequence[Example], labels: Iterable[str]) -> dict[int, View]:
+        """The stored views with these labels that show the same as one of the examples."""
+        models, found = self._classes().with_negatives(), {}
+        for model in (models[label] for label in labels if label in models):
+            stored = self._memory.stored(model.label)
+            for example in examples:
+                found.update(same_views(example.view, model, stored))
+        return found
 
     def _classes(self, *, hurried: bool = False) -> Classes:
         if self.auto_refresh and not hurried:

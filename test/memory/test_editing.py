@@ -27,6 +27,7 @@ def contents(eye):
         (lambda eye: eye.forget("mug"), "forgetting 'mug'"),
         (lambda eye: eye.forget_view(min(eye.views("mug"))), "deleting a view of 'mug'"),
         (lambda eye: eye.rename("mug", "jug"), "renaming 'mug' to 'jug'"),
+        (lambda eye: eye.rename("mug", "cup", merge=True), "merging 'mug' into 'cup'"),
     ],
 )
 def test_undo_takes_back_the_last_change_and_says_which(eye, change, said):
@@ -117,6 +118,22 @@ def test_a_renamed_class_answers_to_its_new_name_and_swallows_no_other(eye):
     assert eye.classify(thing(0)).label == "jug"
     with pytest.raises(ValueError, match="already"):
         eye.rename("jug", "cup")
+
+
+def test_classes_merge_when_asked_to_even_past_the_limit(eye):
+    eye.learn_prepared([eye.prepare("mug", thing(9))] * (MOST_VIEWS - 2))
+    before = contents(eye)
+    with pytest.raises(ValueError, match="set merge"):
+        eye.rename("mug", "cup")
+    assert eye.rename("mug", "cup", merge=True) == 1 and eye.view_counts == {"cup": MOST_VIEWS}
+    assert before["cup"].items() < eye.views("cup").items()
+    eye.undo()
+    assert contents(eye) == before
+
+
+def test_a_new_label_that_differs_only_in_case_is_pointed_out(eye):
+    lessons = [eye.learn(label, thing(3)) for label in ("Mug", "Mug", "pen")]
+    assert [lesson.case_variant for lesson in lessons] == ["mug", None, None]
 
 
 def test_a_deleted_view_is_no_longer_recognised(eye):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import yaml
 from geometry_msgs.msg import Point, PointStamped
+from ros.calls import roi
 from ros.camera import Camera
 from ros.rviz import MenuClient
 from sensor_msgs.msg import Image, Joy
@@ -15,7 +16,7 @@ from visualization_msgs.msg import MarkerArray
 
 from active_vision import drawing
 from active_vision.geometry import Box
-from active_vision.ros.images import decode
+from active_vision.ros.images import decode, encode
 from active_vision.ros.simulation.scene import Pose, render
 from active_vision.ros.teach.roster import Roster
 from active_vision.ros.teach.settings import TeachSettings
@@ -27,7 +28,7 @@ DISPLAYS = {each["Name"]: each for each in CONFIG["Visualization Manager"]["Disp
 IMAGE = DISPLAYS["Camera"]["Topic"]["Value"]
 MARKERS = DISPLAYS["Label and gaze"]["Topic"]["Value"]
 MENU = DISPLAYS["Menu"]["Interactive Markers Namespace"]
-TEACH, NEXT, CLASSIFY, UNDO = range(4)
+TEACH, NEXT, CLASSIFY, UNDO, CORRECT, REJECT = range(6)
 NO_PANEL = {"panel_port": 0}
 
 
@@ -51,7 +52,7 @@ class Person:
     def show(self, image):
         self.client.call("classify", not_before=self.camera.show(image))
 
-    def hold(self, *buttons, count=4):
+    def hold(self, *buttons, count=6):
         for _ in range(3):  # as a joystick repeats itself
             self._joy.publish(Joy(buttons=[int(index in buttons) for index in range(count)]))
             time.sleep(0.05)
@@ -152,6 +153,36 @@ def test_the_joystick_teaches_while_held_recognises_and_undoes(person):
     assert "cat" in person.hear() and person.classes == {}
 
 
+def test_the_menu_the_joystick_and_the_service_correct(person):
+    client, coffee = person.client, render("coffee", Pose())
+    person.show(coffee.image)
+    assert client.call("learn_class", label="Cat").success
+    person.menu.select("Correct: this is", "cat")
+    said = person.hear()
+    assert "took 1 view from 'Cat'" in said and "only in case" in said
+    assert person.classes == {"cat": 1}
+
+    for reject in (
+        lambda: person.press(REJECT),
+        lambda: person.menu.select("Correct: this is nothing you know"),
+    ):
+        reject()
+        assert "nothing that was taught; it was mistaken for 'cat'" in person.hear()
+        assert not client.call("classify").result.label
+        assert client.call("undo").success and person.classes == {"cat": 1}
+    person.press(CORRECT)
+    assert person.hear().startswith("this is '") and client.call("undo").success
+
+    assert "leave object_id at 0" in client.correct(object_id=7).message
+    reply = client.correct("mug", image=encode(coffee.image), roi=roi(coffee.box))
+    assert (reply.mistaken_for, reply.removed, reply.box) == ("cat", 1, roi(coffee.box))
+    person.show(render("coins", Pose()).image)  # nothing is detected, so the object is located
+    assert client.correct("coins").success and person.classes == {"coins": 1, "mug": 1}
+    assert "set merge" in client.call("rename_class", label="mug", new_label="coins").message
+    assert client.call("rename_class", label="mug", new_label="coins", merge=True).success
+    assert person.classes == {"coins": 2}
+
+
 def test_the_label_and_the_gaze_ray_need_no_tf(person):
     client = person.client
     assert not client.node.count_subscribers("/gaze_target")
@@ -236,5 +267,6 @@ def test_labels_go_round_the_list_the_numbers_and_the_other_classes():
 def test_bad_settings_are_refused_by_name():
     with pytest.raises(ValueError, match="teach_button and undo_button are both 3"):
         TeachSettings(teach_button=3)
+    assert TeachSettings(teach_button=4).buttons["correct_button"] == -1
     with pytest.raises(ValueError, match="in the parameter labels"):
         Roster(["x" * 101])

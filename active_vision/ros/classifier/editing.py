@@ -35,8 +35,11 @@ class Editing:
         reply.views = await self._writer.do(self._views, request.label)
 
     async def rename_class(self, request: RenameClass.Request, reply: RenameClass.Response) -> None:
-        await self._writer.do(self._eye.rename, request.label, request.new_label)
-        reply.message = f"renamed {request.label!r} to {request.new_label!r}"
+        old, new = request.label, request.new_label
+        dropped = await self._writer.do(self._eye.rename, old, new, request.merge)
+        reply.message = f"renamed {old!r} to {new!r}"
+        if dropped:
+            reply.message += f"; the class is full, so {dropped} redundant views gave way"
 
     async def forget_class(self, request: ForgetClass.Request, reply: ForgetClass.Response) -> None:
         await self._writer.do(self._eye.forget, request.label)

@@ -24,6 +24,8 @@ class Joystick:
             "teach_button": self._hold,
             "classify_button": teacher.classify,
             "undo_button": teacher.undo,
+            "correct_button": teacher.correct,
+            "reject_button": teacher.reject,
         }
         joy = node.create_subscription(Joy, "joy", self._on_joy, qos_profile_sensor_data)
         teacher.audiences.append(lambda: node.count_publishers(joy.topic_name))

@@ -49,6 +49,7 @@ class Menu:
         submenus: list[tuple[str, list[str], Callable[[str], None]]] = [
             ("Teach a new object", roster.new, teach),
             ("Add views to", roster.taught, teach),
+            ("Correct: this is", [*roster.taught, *roster.new], teacher.correct),
             ("Forget", roster.taught, teacher.forget),
         ]
         return {
@@ -58,6 +59,7 @@ class Menu:
                 for title, labels, command in submenus
                 for label in labels
             },
+            ("Correct: this is nothing you know",): teacher.reject,
             ("Classify",): teacher.classify,
             ("Pick the object near the centre",): partial(teacher.pick, None),
             ("Undo",): teacher.undo,

@@ -12,6 +12,8 @@ from active_vision.settings import setting
 
 UNUSED = -1
 BUTTON = (UNUSED, 127)
+# Left at these defaults, they give way to another parameter that names their button.
+YIELDING = {"correct_button": 4, "reject_button": 5}
 WATCH = (0.0, 30.0)  # seconds
 
 
@@ -25,6 +27,8 @@ class TeachSettings(PanelSettings, NodeSettings):
     next_button: int = setting(1, "Selects the next label; -1: none", within=BUTTON)
     classify_button: int = setting(2, "Names the object in view; -1: none", within=BUTTON)
     undo_button: int = setting(3, "Takes back the last change; -1: none", within=BUTTON)
+    correct_button: int = setting(4, "Says that this is the label; -1: none", within=BUTTON)
+    reject_button: int = setting(5, "Says that this is nothing taught; -1: none", within=BUTTON)
     marker_frame: str = setting("active_vision", "The markers' frame: the camera's, x forward")
     image_rate: float = setting(10.0, "Most annotated images a second", within=(0.1, 60.0))
 
@@ -39,4 +43,8 @@ class TeachSettings(PanelSettings, NodeSettings):
     @property
     def buttons(self) -> dict[str, int]:
         """The index in `Joy.buttons` that each parameter names."""
-        return {name: index for name, index in vars(self).items() if name.endswith("_button")}
+        buttons = {name: index for name, index in vars(self).items() if name.endswith("_button")}
+        for name, default in YIELDING.items():
+            if buttons[name] == default and list(buttons.values()).count(default) > 1:
+                buttons[name] = UNUSED
+        return buttons

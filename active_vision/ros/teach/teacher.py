@@ -10,6 +10,8 @@ from geometry_msgs.msg import Point
 from sensor_msgs.msg import RegionOfInterest
 from std_msgs.msg import String
 
+from active_vision.memory.labels import NOTHING
+from active_vision.ros.conversion import as_box
 from active_vision.ros.node import VisionNode
 from active_vision.ros.teach.calls import Calls
 from active_vision.ros.teach.demand import Condition, Errand
@@ -19,6 +21,8 @@ from active_vision.ros.topics import LATCHED
 
 SERVICES = (
     "classify",
+    "correct",
+    "find_objects",
     "finish_learning",
     "forget_class",
     "learn_class",
@@ -51,6 +55,14 @@ class Teacher:
 
     def classify(self) -> None:
         self._start(self._classify)
+
+    def correct(self, label: str | None = None) -> None:
+        """Say that the object is a label, or the current one."""
+        self._start(self._correct, label)
+
+    def reject(self) -> None:
+        """Say that the object is nothing that was taught."""
+        self._start(self._correct, NOTHING)
 
     def forget(self, label: str) -> None:
         self._start(self._change, "forget_class", label=label)
@@ -107,6 +119,22 @@ class Teacher:
         reply = await self._call("classify", roi=await self._roi())
         label, confidence = reply.result.label, reply.result.confidence
         return f"this is {label!r} ({confidence:.0%})" if label else f"not known: {reply.message}"
+
+    async def _correct(self, label: str | None) -> str:
+        await self._list()
+        if label is None:
+            label = self.roster.chosen = self.roster.current
+        roi = await self._picked_detection() or await self._roi()
+        outcome = await self._change("correct", label=label, roi=roi)
+        self.picked = None
+        return outcome
+
+    async def _picked_detection(self) -> RegionOfInterest | None:
+        """The box of the most confident detection under the picked pixel."""
+        if not (self.picked and self.roster.taught):
+            return None
+        pixel, found = (self.picked.x, self.picked.y), await self._call("find_objects")
+        return next((each.box for each in found.detections if as_box(each.box).holds(pixel)), None)
 
     async def _change(self, service: str, **fields: object) -> str:
         return str((await self._call(service, **fields)).message)
