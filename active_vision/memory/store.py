@@ -153,7 +153,8 @@ class Store:
         row = self._db.execute(query, (number,)).fetchone() if 0 < number < 2**63 else None
         if row is None:
             raise ValueError(f"there is no view number {number}")
-        _, label, *box, crc, picture, mask = (*row, b"")[:9]  # a row of format 1 has no mask
+        _, label, *box, crc, picture = row[:8]
+        mask = row[8] if len(row) > 8 else b""  # a row of format 1 has none
         return View(label, picture, Box(*box), mask) if _intact(crc, picture, mask) else None
 
     def add(self, view: View, number: int | None = None) -> int:

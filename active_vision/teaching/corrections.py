@@ -32,14 +32,16 @@ def same_views(shown: View, model: ClassModel, stored: dict[int, View]) -> dict[
 
 def difference(image: Array, shown: View, view: ViewModel, stored: View) -> float:
     """Between a stored view and the picture of another, once aligned; infinite if they do not."""
-    guesses = [(0, view.filling(shown.box)), (0, verification.upright(shown.box))]
+    filling = view.filling(shown.box)
+    guesses = [(0, filling), (0, verification.upright(shown.box))]
     _, warp, (edges, *_) = verification.align(image, [view], guesses, grey=False)
-    overlap = max(view.box(warp).overlap(box) for box in (shown.box, view.box(guesses[0][1])))
+    overlap = max(view.box(warp).overlap(box) for box in (shown.box, view.box(filling)))
     if edges < LEAST_EDGES or overlap < LEAST_OVERLAP:
         return np.inf
     own = view.patch(images.bgr(stored.decoded()), view.filling(stored.box), SIDE)
     inside = cv2.erode((cv2.resize(view.cover, (SIDE, SIDE)) > 127).astype(np.uint8), None)
-    return _worst_part(own, view.patch(image, warp, SIDE), inside)
+    patches = (view.patch(image, each, SIDE) for each in (warp, filling))
+    return min(_worst_part(own, seen, inside) for seen in patches) if inside.any() else np.inf
 
 
 def _worst_part(own: Array, seen: Array, inside: Array) -> float:
@@ -51,7 +53,5 @@ def _worst_part(own: Array, seen: Array, inside: Array) -> float:
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     seen = cv2.warpAffine(seen, warp, (SIDE, SIDE), None, flags, cv2.BORDER_REPLICATE)
     a, b = (cv2.GaussianBlur(each.astype(np.float32), (0, 0), 1.0) for each in (own, seen))
-    if not inside.any():
-        return np.inf
     gain = np.clip(a[inside > 0].mean() / (b[inside > 0].mean() + 1e-3), 0.8, 1.25)
     return float(cv2.blur(abs(a - gain * b).max(axis=2) * inside, (9, 9)).max())
