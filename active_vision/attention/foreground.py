@@ -21,6 +21,8 @@ UNCHANGED = 12  # grey levels
 # and with more the camera has moved.
 CHANGE = (0.004, 0.55)
 REMEMBERED = 12  # states
+SHADOW = 0.7  # the most that one changes the log of brightness
+FARTHEST = 20.0  # metres
 PLANES, TRIALS = 3, 60  # such as a table and walls, and the RANSAC trials for each
 RIM = 0.2  # of the frame's sides: a plane counts by its points here, which no object's face reaches
 LEAST_PLANE = 0.15  # the share of the rim's measured points that a plane holds
@@ -42,7 +44,8 @@ class Background:
 
     def changes(self, image: Array) -> Array | None:
         """The map of what has just moved or appeared in a frame; None if nothing has."""
-        return changes(thumbnail(image), list(self._states))
+        now = thumbnail(image)
+        return changes(now, [_relit(each, now) for each in list(self._states)])
 
 
 def thumbnail(image: Array) -> Array:
@@ -61,13 +64,24 @@ def changes(now: Array, others: Iterable[Array]) -> Array | None:
     return 2 * np.mean(telling, axis=0, dtype=np.float32) - 1 if telling else None
 
 
+def _relit(then: Array, now: Array) -> Array:
+    """A thumbnail with the shadows of another: where they differ by a smooth, colourless gain."""
+    gains = np.log((now + np.float32(20)) / (then + np.float32(20)))
+    gain = gains.mean(axis=2)
+    uneven = cv2.morphologyEx(gain, cv2.MORPH_GRADIENT, np.ones((3, 3)))
+    shadow = (abs(gain) < SHADOW) & (np.ptp(gains, axis=2) + uneven < SHADOW / 3)
+    return np.where(shadow[..., None], now, then)
+
+
 def nearness(metres: Array, at: tuple[float, float] = (0.5, 0.5)) -> Array | None:
     """The map of what is nearest around a point, given in shares of the sides, and is no plane.
 
     `metres` is a depth image, aligned with the frame. None if nothing stands out in it there.
     """
-    depth = cv2.resize(metres, THUMBNAIL, interpolation=cv2.INTER_NEAREST)
-    rows, columns = np.nonzero(np.isfinite(depth) & (depth > 0))
+    measured = np.where(metres > 0, metres, np.inf).astype(np.float32)
+    filled = cv2.erode(measured, np.ones((1 + len(metres) // 120,) * 2))  # small holes
+    depth = cv2.resize(filled, THUMBNAIL, interpolation=cv2.INTER_NEAREST)
+    rows, columns = np.nonzero(depth < FARTHEST)
     places, distances = np.column_stack([columns, rows]) / THUMBNAIL, depth[rows, columns]
     free = _off_planes(places, 1 / distances)
     around = (abs(places - at) < 0.12).all(axis=1)

@@ -34,7 +34,7 @@ def difference(image: Array, shown: View, view: ViewModel, stored: View) -> floa
     """Between a stored view and the picture of another, once aligned; infinite if they do not."""
     filling = view.filling(shown.box)
     guesses = [(0, filling), (0, verification.upright(shown.box))]
-    _, warp, (edges, *_) = verification.align(image, [view], guesses, grey=False)
+    _, warp, (edges, *_), _ = verification.align(image, [view], guesses, grey=False)
     overlap = max(view.box(warp).overlap(box) for box in (shown.box, view.box(filling)))
     if edges < LEAST_EDGES or overlap < LEAST_OVERLAP:
         return np.inf

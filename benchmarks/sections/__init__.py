@@ -13,12 +13,14 @@ from benchmarks.sections import (
     real,
     scenes,
     speed,
+    teaching,
     unknown,
 )
 
 SECTIONS = {
     "naming": real.naming,
     "naming-peers": real.peers,
+    "teaching": teaching.measure,
     "ablation": ablation.measure,
     "pasted": conditions.pasted_objects,
     "accuracy": accuracy.ours,
