@@ -208,7 +208,7 @@ class Stage:
         return changes(thumbnail(image), thumbnails)
 
     def depth(self, empty, image):
-        """The foreground as a depth camera gives it: with holes, and with things that are not it."""
+        """The foreground as a depth camera gives it: with holes, and things that are not it."""
 
         def blotches(share):
             coarse = self.random.normal(size=self.random.integers(4, 30, 2))

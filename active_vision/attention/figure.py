@@ -7,6 +7,7 @@ thought of keeps a soft weight.
 
 from __future__ import annotations
 
+import contextlib
 from typing import NamedTuple
 
 import cv2
@@ -19,10 +20,11 @@ from active_vision.cortex.features import LONGEST_SIDE
 from active_vision.geometry import SMALLEST_SIDE, Box
 from active_vision.images import Array
 
-MIDDLE = 0.7  # of the frame's sides
-DOUBT = 0.03  # taken off the belief in what was found there, which may be a mere part
+WINDOWS, CLICK_WINDOWS = (1, 0.7), (1, 0.7, 0.4)  # of the frame's sides
+DOUBT = 0.03  # taken off the belief in what was found in a part of the frame
 CLICK_MARGIN = 1.8  # of a second look: the first may have found only the part that was clicked
 LEAST_BELIEF = 0.3  # that anything is there, in its likeliest pixel
+LONE_BELIEF = 0.55  # in a figure that the whole frame does not show, such as a brick of a wall
 SURE = 0.9  # the mean belief in a figure's pixels, from which no other pixel has any weight
 
 
@@ -58,16 +60,32 @@ def locate_at(image: Array, point: tuple[float, float]) -> Box:
 def cut_out(
     image: Array, point: tuple[float, float] | None = None, foreground: Array | None = None
 ) -> Figure:
-    """As `locate` or `locate_at`, with a mask. `foreground` is from `attention.foreground`."""
+    """As `locate` or `locate_at`, with a mask. `foreground` is from `attention.foreground`.
+
+    That map takes in a hand and neighbours too. So it is a hint only if the picture alone gives
+    nothing, or a box that the map says is mostly the room.
+    """
+    if foreground is not None:
+        with contextlib.suppress(ValueError):
+            alone = _figure(image, point, None)
+            if cv2.resize(foreground, image.shape[1::-1])[alone.box.slices].mean() > 0:
+                return alone
+    return _figure(image, point, foreground)
+
+
+def _figure(image: Array, point: tuple[float, float] | None, foreground: Array | None) -> Figure:
     small, factor = images.capped(images.checked(image), LONGEST_SIDE)
     hints = Hints(point and (point[0] * factor, point[1] * factor), foreground=foreground)
-    whole, looks, results = Box.whole(small.shape), [], []
-    middle = Box.around(*(hints.point or whole.centre), *whole.scaled(MIDDLE)[2:])
-    for window, doubt in ((whole, 0), (middle, DOUBT)):
-        if first := _look(small, window, hints):
+    whole = Box.whole(small.shape)
+    looks: list[_Look] = []
+    results: list[_Look] = []
+    for share in CLICK_WINDOWS if point else WINDOWS:
+        centre = whole.centre if share == 1 else hints.point or whole.centre
+        first = _look(small, Box.around(*centre, *whole.scaled(share)[2:]), hints)
+        if first and (results or share == 1 or point or first.belief > LONE_BELIEF):
             sides = (CLICK_MARGIN if point else MARGIN) * np.maximum(first.box[2:], first.box.size)
             second = _look(small, Box.around(*first.box.centre, *sides), hints)
-            belief = (first.belief + (second.belief if second else 0)) / 2 - doubt
+            belief = (first.belief + (second.belief if second else 0)) / 2 - DOUBT * (share < 1)
             results.append((second or first)._replace(belief=belief))
             looks += [first, results[-1]]
     if not results:

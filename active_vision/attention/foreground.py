@@ -61,7 +61,7 @@ def changes(now: Array, others: Iterable[Array]) -> Array | None:
     """The map of how many other thumbnails of the same room each pixel differs from."""
     masks = (differs(now, each) for each in others)
     telling = [mask for mask in masks if CHANGE[0] < mask.mean() < CHANGE[1]]
-    return 2 * np.mean(telling, axis=0, dtype=np.float32) - 1 if telling else None
+    return 2 * np.array(telling, np.float32).mean(axis=0) - 1 if telling else None
 
 
 def _relit(then: Array, now: Array) -> Array:

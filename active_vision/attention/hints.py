@@ -21,7 +21,7 @@ class Hints(NamedTuple):
     foreground: Array | None = None
 
     def maps(self, window: Box, shape: tuple[int, ...], side: int) -> Array:
-        """(side, side, 3) maps over a window of an image of this shape; 0 where nothing is known."""
+        """(side, side, 3) maps over a window of an image of this shape; 0 is for unknown."""
         steps = (np.arange(side, dtype=np.float32) + 0.5) / side
         x, y = np.meshgrid(window.x + window.width * steps, window.y + window.height * steps)
         maps = np.zeros((side, side, 3), np.float32)

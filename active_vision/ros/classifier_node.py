@@ -12,6 +12,7 @@ from active_vision.memory import default_path
 from active_vision.memory.memory import damage_report
 from active_vision.ros.classifier.classifying import Classifying
 from active_vision.ros.classifier.correcting import Correcting
+from active_vision.ros.classifier.depth import Depth
 from active_vision.ros.classifier.editing import Editing
 from active_vision.ros.classifier.feed import Feed
 from active_vision.ros.classifier.finding import Finding
@@ -38,13 +39,15 @@ class ClassifierNode(VisionNode[ClassifierSettings]):
             warm_up_teaching(eye.prepare)
         feed, jobs, latency = Feed(self, eye.fingerprint), Jobs(self), LatencyStats()
         classifying = Classifying(self, eye, feed, jobs, latency)
-        finding = Finding(self, eye, feed, jobs, latency)
+        depth = Depth(self) if self.settings.depth_topic else None
+        finding = Finding(self, eye, feed, jobs, latency, depth)
         if eye.can_find:
             Guiding(self, eye, feed, jobs)
         self._recognizing = Recognizing(self, classifying)
         self._writer = Writer(self, eye)
-        teaching, editing = Teaching(self, eye, feed, self._writer), Editing(eye, self._writer)
-        correcting = Correcting(self, eye, feed, self._writer, teaching.locate_object)
+        teaching = Teaching(self, eye, feed, self._writer, depth)
+        editing = Editing(eye, self._writer)
+        correcting = Correcting(self, eye, feed, self._writer, teaching)
         self.health.reporters += [latency.report, self._memory_size]
 
         services = Services(self)

@@ -80,7 +80,7 @@ class KeyframeSelector:
 
 
 def _on_backdrop(image: Array, box: Box) -> Box | None:
-    """The object's exact box, if it stands free before a plain backdrop. A turn changes its shape."""
+    """The object's exact box, if it stands free before a plain backdrop. A turn changes it."""
     window = box.grown(MARGIN + 0.2).intersection(Box.whole(image.shape))
     x, y, width, height = cv2.boundingRect(off_backdrop(image[window.slices]))
     free = x and y and x + width < window.width and y + height < window.height

@@ -37,7 +37,9 @@ def measure(bench: Bench) -> Tables:
     coil = bench.split("coil100-6", 300).test
     sets = {
         "`belongings`, one photograph": _single(bench.split("belongings").train),
-        "`boards`, one photograph": _single([*bench.split("boards").train, *bench.split("boards").test]),
+        "`boards`, one photograph": _single(
+            [*bench.split("boards").train, *bench.split("boards").test]
+        ),
         "COIL-100 frames": _on_black(read(sample.path) for sample in coil),
     }
     for name in ("coke", "tiger"):

@@ -39,7 +39,9 @@ def test_exif_rotation_is_applied(tmp_path):
 @pytest.mark.parametrize("mode", ["RGBA", "LA", "P"])
 def test_what_is_transparent_is_white(tmp_path, mode):
     rgba = np.dstack([RGB, RGB[..., 0]])
-    Image.fromarray(rgba).convert(mode).save(tmp_path / "a.png")
+    saved = Image.fromarray(RGB if mode == "P" else rgba).convert(mode)
+    clear = {"transparency": saved.getpixel((0, 31))} if mode == "P" else {}
+    saved.save(tmp_path / "a.png", **clear)
     picture = read_picture(tmp_path / "a.png")
     assert picture[16:].min() == 255
     assert picture[:16, :, 0].max() < 100

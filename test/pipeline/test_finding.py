@@ -122,7 +122,9 @@ def test_what_stayed_the_same_since_other_frames_is_the_room():
 
 
 def test_a_picture_with_transparency_is_found_on_any_background():
-    cut = np.dstack([thing(3, 160), cv2.circle(np.zeros((160, 160), np.uint8), (80, 80), 70, 255, -1)])
+    cut = np.dstack(
+        [thing(3, 160), cv2.circle(np.zeros((160, 160), np.uint8), (80, 80), 70, 255, -1)]
+    )
     image, box = ELSEWHERE.copy(), Box(300, 200, 160, 160)
     image[box.slices] = np.where(cut[..., 3:], cut[..., :3], image[box.slices])
     with Recognizer() as eye:

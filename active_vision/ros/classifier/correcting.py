@@ -6,13 +6,13 @@ from active_vision import Recognizer
 from active_vision.geometry import Box
 from active_vision.memory import labels
 from active_vision.ros.classifier.feed import Feed, given
-from active_vision.ros.classifier.services import Handler
 from active_vision.ros.classifier.settings import ClassifierSettings
+from active_vision.ros.classifier.teaching import Teaching
 from active_vision.ros.classifier.writer import Writer
 from active_vision.ros.conversion import to_box, to_roi
 from active_vision.ros.frames import Picture
 from active_vision.ros.node import VisionNode
-from active_vision.srv import Correct, LocateObject
+from active_vision.srv import Correct
 
 
 class Correcting:
@@ -22,10 +22,10 @@ class Correcting:
         eye: Recognizer,
         feed: Feed,
         writer: Writer,
-        locate_object: Handler,
+        teaching: Teaching,
     ) -> None:
         self._eye, self._feed, self._writer = eye, feed, writer
-        self._least, self._locate_object = node.settings.min_confidence, locate_object
+        self._least, self._teaching = node.settings.min_confidence, teaching
 
     async def correct(self, request: Correct.Request, reply: Correct.Response) -> None:
         if request.object_id:
@@ -37,9 +37,8 @@ class Correcting:
         view = await self._feed.in_detail(self._feed.view(request.image))
         box = to_box(request.roi, view) or await self._writer.do(self._detected, view)
         if box is None and not given(request.image):
-            located = LocateObject.Response()
-            await self._locate_object(LocateObject.Request(), located)
-            box = to_box(located.box, view)
+            figure = await self._teaching.figure(view)
+            box = figure.box if figure else None
         done = await self._writer.do(self._eye.correct, view.image, box, label)
         self._writer.tidy()
         reply.box, reply.mistaken_for = to_roi(done.box, view), done.mistaken_for or ""

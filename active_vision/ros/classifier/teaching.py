@@ -149,8 +149,8 @@ class Teaching:
         reply.message = _account(lesson, reply.kept, reply.resembles, remark)
 
     async def _next(self, seen: Picture, until: float) -> Frame | None:
-        """The newest frame once it is not `seen`; None when the time is up or the watch is ended."""
-        while not self._finished and time.monotonic() < until:
+        """The newest frame once it is not `seen`; None once the time is up or the watch ends."""
+        while not (self._watched and self._finished) and time.monotonic() < until:
             if self._feed.frame is not seen:
                 return self._feed.frame
             await self._feed.news.wait()
@@ -188,5 +188,6 @@ def _account(lesson: Lesson, kept: int, resembles: str, remark: str) -> str:
         if lesson.dropped
         else "",
         f"it resembles {resembles!r}" if resembles else "",
+        lesson.case_variant and f"the label differs from {lesson.case_variant!r} only in case",
     ]
     return "; ".join(filter(None, remarks))

@@ -9,12 +9,11 @@ import cv2
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
+from active_vision.datasets.videos import USUAL_RATE
 from active_vision.ros import images
 from active_vision.ros.node import NodeSettings, VisionNode, run
 from active_vision.ros.simulation.scene import FRAME_ID
 from active_vision.settings import setting
-
-USUAL_RATE = 30.0  # frames a second, for a source that states none
 
 
 @dataclass(frozen=True)
