@@ -5,6 +5,7 @@ set(interface_dependencies action_msgs builtin_interfaces geometry_msgs sensor_m
 foreach(package ament_cmake ament_cmake_python rosidl_default_generators ${interface_dependencies})
   find_package(${package} REQUIRED)
 endforeach()
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(cmake/ros_wheels.cmake)
 
 file(GLOB interfaces CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -21,6 +22,12 @@ install(DIRECTORY ${PROJECT_NAME}/ DESTINATION ${PYTHON_INSTALL_DIR}/${PROJECT_N
 file(GLOB executables CONFIGURE_DEPENDS LIST_DIRECTORIES false scripts/*)
 install(PROGRAMS ${executables} DESTINATION lib/${PROJECT_NAME})
 install(PROGRAMS scripts/active-vision DESTINATION bin)
+# Compile the inner loops now, so that the first start is quick. If that fails, the first start does.
+if(NOT DEFINED STAGED_FOR_PIP)
+  install(CODE "execute_process(
+    COMMAND \"${Python3_EXECUTABLE}\" -m active_vision.cli compile
+    WORKING_DIRECTORY \"${CMAKE_INSTALL_PREFIX}/${PYTHON_INSTALL_DIR}\")")
+endif()
 install(DIRECTORY launch config DESTINATION share/${PROJECT_NAME})
 install(FILES resource/${PROJECT_NAME} DESTINATION share/ament_index/resource_index/packages)
 

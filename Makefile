@@ -6,7 +6,7 @@ BUILD_INPUTS := pyproject.toml setup.py setup.cfg CMakeLists.txt package.xml \
 	$(wildcard action/* cmake/* config/* launch/* msg/* scripts/* srv/*)
 
 MOBILENET := benchmarks/cache/mobilenetv3_small_100.lamb_in1k.onnx
-NETWORKS := $(MOBILENET) benchmarks/cache/dinov2-small.onnx
+DINO := benchmarks/cache/dinov2-small.onnx
 
 # Ubuntu 22.04's versions, which ROS 2 Humble runs on.
 HUMBLE_PYTHON ?= python3.10
@@ -41,28 +41,31 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-benchmark: install .venv/.benchmark $(NETWORKS)
+benchmark: install .venv/.benchmark $(MOBILENET) $(DINO)
 	$(BIN)/python -m benchmarks $(SECTIONS)
 
 .venv/.benchmark: pyproject.toml | $(INSTALLED)
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[benchmark]"
 	@touch $@
 
-# With this file, `make test` also tests a real network.
+# With this file, `make test` also tests the recommended network.
 network: $(MOBILENET)
 
+$(MOBILENET): | $(INSTALLED)
+	$(BIN)/active-vision model add --output $@
+
 # PyTorch takes gigabytes and only the export needs it, so it has an environment of its own.
-benchmarks/cache/%.onnx:
+$(DINO):
 	$(PYTHON) -m venv .venv-export
-	.venv-export/bin/pip install --quiet --disable-pip-version-check onnx timm $(if $(findstring dinov2,$*),transformers)
-	.venv-export/bin/python -m active_vision.cli model add \
-		$(if $(findstring dinov2,$*),facebook,timm)/$* --output $@
+	.venv-export/bin/pip install --quiet --disable-pip-version-check numpy onnx timm transformers
+	.venv-export/bin/python -m active_vision.cli model add facebook/dinov2-small --output $@
 
 install: $(INSTALLED)
 
 $(INSTALLED): $(BUILD_INPUTS) | $(BIN)/pip
 	@echo "Installing into .venv and compiling the ROS interfaces. This takes a few minutes."
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[ros,test]"
+	$(BIN)/active-vision compile
 	@touch $@
 
 $(BIN)/pip:

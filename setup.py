@@ -74,6 +74,7 @@ def run_cmake(build, stage):
     options = [
         "-GNinja",
         "-DBUILD_TESTING=OFF",
+        "-DSTAGED_FOR_PIP=ON",
         "-DCMAKE_BUILD_TYPE=Release",
         f"-DCMAKE_INSTALL_PREFIX={stage}",
         f"-DPython3_EXECUTABLE={sys.executable}",

@@ -14,6 +14,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from active_vision import images
 from active_vision.cortex import Features
+from active_vision.cortex.features import MAPS
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.results import Detection, Result
@@ -27,8 +28,8 @@ _RAINBOW = cv2.applyColorMap(np.arange(256, dtype=np.uint8), cv2.COLORMAP_TURBO)
 
 
 def keypoints(image: Array, features: Features) -> Array:
-    """A circle one wavelength across at each keypoint, from blue (fine) to red (coarse)."""
-    canvas = images.bgr(images.grey(image))
+    """A circle one wavelength across at each V1 keypoint, from blue (fine) to red (coarse)."""
+    canvas, features = images.bgr(images.grey(image)), features[features.sources != MAPS]
     scales, ranks = np.unique(features.wavelengths, return_inverse=True)
     colours = _RAINBOW[np.linspace(30, 225, len(scales)).astype(int)].tolist()
     for (x, y), rank in zip(features.points.tolist(), ranks, strict=True):

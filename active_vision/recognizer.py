@@ -14,6 +14,7 @@ from typing import Any
 from active_vision import images, pipeline, stages
 from active_vision.clock import Clock, Costs
 from active_vision.cortex import Features
+from active_vision.cortex.features import V1
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.matching.query import Query
@@ -35,7 +36,9 @@ class Recognizer(Learner):
     """Learns objects from pictures and recognises them within a time budget.
 
     `path` is the memory file, made if it is missing; with None the memory is kept in RAM only.
-    `models` are ONNX files whose networks become the last stages, the smallest file first.
+    `models` are ONNX files whose networks become the last stages, the smallest file first. The
+    recommended one also gives local descriptors. Without `rehearse` it opens sooner, but its first
+    answers overrun their budgets.
     Images are 8-bit BGR or grey arrays. Bad input raises ValueError, and trouble with the file
     OSError. Threads may share a recogniser, and a question never waits for a teaching.
     """
@@ -47,17 +50,22 @@ class Recognizer(Learner):
         path: str | os.PathLike[str] | None = None,
         profile: str | Profile = "default",
         models: Iterable[str | os.PathLike[str]] = (),
+        *,
+        rehearse: bool = True,
     ) -> None:
         if isinstance(profile, str) and profile not in PROFILES:
             raise ValueError(f"there is no profile {profile!r}; choose from {', '.join(PROFILES)}")
         chosen = PROFILES[profile] if isinstance(profile, str) else profile
         files = [models] if isinstance(models, str | os.PathLike) else models
-        networks = sorted(map(Network, files), key=lambda network: network.size)
+        distinct = {network.fingerprint: network for network in map(Network, files)}
+        networks = sorted(distinct.values(), key=lambda network: network.size)
         if networks and not chosen.find:
             raise ValueError(f"the profile {chosen.name!r} takes no models; use 'default'")
         super().__init__(path, chosen, networks)
         self._costs: Costs = {}
-        warm_up(chosen, self._costs)
+        self.sources = (V1, self.maps) if self.maps else (V1,)  # of local descriptors
+        if rehearse:
+            warm_up(chosen, self._costs, self.maps)
 
     def __enter__(self) -> Recognizer:
         return self
@@ -154,7 +162,7 @@ class Recognizer(Learner):
             raise ValueError(f"min_confidence must be above 0 and at most 1; got {least!r}")
         query = self._query(image, None, labels, clock, anywhere=True, features=features, at=at)
         query.least = least
-        plan = [*profile.find, *self._consultations()] if confirm else profile.find[:2]
+        plan = [*profile.find, *self._consultations(finding=True)] if confirm else profile.find[:2]
         return pipeline.find(Run(query, plan, clock), least)
 
     def correct(self, image: Array, box: BoxLike, label: str | None = None) -> Correction:
@@ -183,12 +191,14 @@ class Recognizer(Learner):
     ) -> Query:
         image, classes = images.checked(image), self._classes(hurried=clock.budget < math.inf)
         region, allowed = Box.checked(box, image.shape), classes.select(labels)
-        return self._profile.query(image, region, classes, allowed, **rest)
+        return self._profile.query(image, region, classes, allowed, sources=self.sources, **rest)
 
-    def _consultations(self) -> list[Refinement]:
+    def _consultations(self, *, finding: bool = False) -> list[Refinement]:
+        """A network's embedding of a detection adds nothing to its maps."""
         return [
             Refinement(0.0, partial(stages.consult, network=network, earlier=earlier))
             for earlier, network in enumerate(self._networks)
+            if not (finding and network.maps)
         ]
 
 

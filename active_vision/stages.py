@@ -21,7 +21,7 @@ from active_vision.cortex import Features, colours, features, foveal
 from active_vision.cortex.region import WAVELENGTHS, Region
 from active_vision.geometry import SMALLEST_SIDE, Box
 from active_vision.images import Array
-from active_vision.matching import verification
+from active_vision.matching import dense, verification
 from active_vision.matching.confidence import SAME_PLACE, Proposal
 from active_vision.matching.evidence import Evidence, signed_log
 from active_vision.matching.hough import Peak
@@ -34,7 +34,7 @@ BATCH = 300  # descriptors that are looked up in one step
 REGION_SIDES = (128, 320)  # pixels: the size of a region that an object fills is brought within
 LEAST_FILL = 0.2  # the overlap with such a region of an object that counts as filling it
 MOST_PEAKS = 300
-HOPELESS, DOUBTFUL, SURE = 0.04, 0.5, 0.97  # chances
+HOPELESS, DOUBTFUL, SURE, CERTAIN = 0.04, 0.5, 0.97, 0.99  # chances
 MOST_MISSES = 6  # saccades that find nothing, which end a round; thrice as many peaks are read
 VIEWS_TRIED, RIVALS, FINALISTS = 2, 2, 2
 PATCH = 100  # pixels a side, of what a saccade takes in
@@ -60,17 +60,25 @@ def nbnn(query: Query) -> Steps:
 
 def vote(query: Query) -> Steps:
     """Look up local descriptors in the index across classes. Each match votes for a pose."""
-    if query.anywhere and query.features is not None:
-        yield from _cast(query, query.features)
-    else:
-        side: float = features.working_side(query.image)
-        if not query.anywhere:
-            side = np.clip(query.box.size, *REGION_SIDES) * max(query.box[2:]) / query.box.size
-        octaves = features.octaves(query.region.image, min(side, features.LONGEST_SIDE))
-        for octave in range(features.OCTAVES):
-            yield "features", octave, int(side).bit_length()
-            found = next(octaves, features.NO_FEATURES)
-            yield from _cast(query, found.scaled(1, query.box[:2]))
+    given = query.features if query.anywhere and query.features else features.NO_FEATURES
+    given = given[np.isin(given.sources, [source.number for source in query.sources])]
+    yield from _cast(query, given)
+    side: float = features.working_side(query.image)
+    if not query.anywhere:
+        side = np.clip(query.box.size, *REGION_SIDES) * max(query.box[2:]) / query.box.size
+    pyramids = {
+        source.number: features.octaves(
+            query.region.image, min(side, features.LONGEST_SIDE), source
+        )
+        for source in query.sources
+        if source.number not in given.sources
+    }
+    for octave in range(features.OCTAVES if pyramids else 0):
+        found = []
+        for number, pyramid in pyramids.items():
+            yield "features", number, octave, int(side).bit_length()
+            found.append(next(pyramid, features.NO_FEATURES))
+        yield from _cast(query, Features.joined(found).scaled(1, query.box[:2]))
 
 
 def propose(query: Query) -> Steps:
@@ -103,9 +111,10 @@ def scan(query: Query) -> Steps:
         yield "salience"
         zoom = side / longest
         for tile in _tiles(query, math.ceil(TILE / zoom)):
-            yield "tile"
+            yield "tile", len(query.sources)
             around = tile.grown(1 + 2 * TILE_MARGIN / TILE).intersection(query.box)
-            found = features.one_scale(images.zoomed(query.image[around.slices], zoom))
+            level = images.zoomed(query.image[around.slices], zoom)
+            found = Features.joined([source.keypoints(level) for source in query.sources])
             found = found.scaled(1 / zoom, around[:2])
             own = (abs(found.points - tile.centre) <= np.divide(tile[2:], 2)).all(axis=1)
             yield from _cast(query, found[own])
@@ -128,7 +137,7 @@ def consult(query: Query, network: Network, earlier: int) -> Steps:
             yield "wait"
         distances = query.classes.indices[network.fingerprint].distances(work.result())
         if box == query.box and query.evidence.stages:
-            query.evidence.fuse(distances)
+            query.fuse(distances)
             query.seed(FINALISTS)
         judged = [each for each in query.proposals if each.box == box]
         for each in judged:
@@ -139,14 +148,17 @@ def consult(query: Query, network: Network, earlier: int) -> Steps:
 
 def _cast(query: Query, found: Features) -> Steps:
     """Each batch is an even sample of the descriptors, so that any number of them will serve."""
-    allowed = np.zeros(len(query.classes), bool)
-    allowed[query.allowed] = True
-    order = np.argsort(np.arange(len(found)) % 16, kind="stable")
-    for start in range(0, len(found), BATCH):
+    query.extracted += len(found)
+    batches = []
+    for source in query.sources:
+        own = np.flatnonzero(found.sources == source.number)
+        order = own[np.argsort(np.arange(len(own)) % 16, kind="stable")]
+        batches += [(k / len(own), order[k : k + BATCH]) for k in range(0, len(own), BATCH)]
+    for _, chosen in sorted(batches, key=lambda batch: batch[0]):
         yield "lookup"
-        batch = found[order[start : start + BATCH]]
-        query.votes.add(batch, query.classes.inverted.match(batch.descriptors, allowed))
-        query.sampled = min((start + BATCH) / len(found), 1.0)
+        batch = found[chosen]
+        query.votes.add(batch, query.match(batch.descriptors, batch.sources[0]))
+        query.looked_up += len(batch)
 
 
 def _list_peaks(query: Query, window: Box, most_misses: int) -> Steps:
@@ -172,18 +184,21 @@ def _proposal_at(query: Query, peak: Peak) -> Proposal | None:
     if min(box[2:]) < SMALLEST_SIDE or not (query.anywhere or fill > LEAST_FILL):
         return None
     proposal = query.propose(peak.k, box if query.anywhere else query.box)
-    size = math.hypot(*peak.warp[:, 0])
+    size, sampled = math.hypot(*peak.warp[:, 0]), query.looked_up / query.extracted
     proposal.peak, proposal.view = peak, peak.view
     proposal.cues["peak"] = [
-        math.log(peak.strength / query.sampled + 0.05),
-        signed_log(peak.lead / query.sampled),
+        math.log(peak.strength / sampled + 0.05),
+        signed_log(peak.lead / sampled),
         peak.lead / (peak.strength + 0.2),
-        math.log(peak.votes.shape[1] / query.sampled),
+        math.log(peak.votes.shape[1] / sampled),
         math.log(min(max(size / max(query.box[2:]), 0.05), 1)),
         max(peak.warp[0, 0] / size, 0.5),  # how upright it is
         query.anywhere,
         0 if query.anywhere else fill,
     ]
+    if len(query.sources) > 1:
+        shares = [peak.share(source.number) / sampled for source in query.sources]
+        proposal.cues["maps peak"] = [signed_log(10 * each) for share in shares for each in share]
     query.assess(proposal)
     return proposal
 
@@ -229,6 +244,9 @@ def _saccade(query: Query, proposal: Proposal) -> Steps:
     if proposal not in query.proposals:
         query.proposals.append(proposal)
     query.update(proposal)
+    if HOPELESS / 2 < proposal.chance < CERTAIN:
+        yield "grids", len(query.sources)
+        _compare_grids(query, proposal, warp)
     if HOPELESS < proposal.chance < SURE:
         yield "fovea"
         patch = Region(view.patch(query.image, warp, PATCH))
@@ -239,6 +257,19 @@ def _saccade(query: Query, proposal: Proposal) -> Steps:
             evidence.match(foveal.describe(patch, wavelength))
         proposal.cues["fovea"] = evidence.cues(proposal.k)
         query.update(proposal)
+
+
+def _compare_grids(query: Query, proposal: Proposal, warp: Array) -> None:
+    for source in query.sources:
+        grid = proposal.model.grids[source.number][proposal.view]
+        seen = dense.describe(source, query.image, warp, grid[:, -2:])
+        cues = dense.likeness(grid, seen)
+        if source is features.V1:  # an object that is enlarged to the grid looks blurred
+            cues.append(math.log(np.clip(math.hypot(*warp[:, 0]), 16, 128)))
+        else:  # V1's index is of steered descriptors, which these are not
+            cues += dense.leads(grid, query.match(seen, source.number), proposal.k)
+        proposal.cues[f"{features.SOURCES[source.number]} grid"] = cues
+    query.update(proposal)
 
 
 def _thumbnail(query: Query, proposal: Proposal) -> Array:

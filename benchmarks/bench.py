@@ -71,13 +71,17 @@ class Bench:
 
 
 def held_out(split: str) -> Profile:
-    """The default profile, with a confidence that was fitted without this split's objects."""
+    """The default profile, with weights that were fitted without this split's objects."""
     source = "coil" if split == "scenes" else split.split("-")[0].rstrip("0123456789")
-    with np.load(ROOT / "benchmarks" / "held_out.npz") as file:
-        weights = {key.split("/")[1]: file[key] for key in file if key.startswith(f"{source}/")}
-    if not weights:  # the shipped ones never saw it
-        return PROFILES["default"]
-    return replace(PROFILES["default"], judge=lambda _, proposal: fitted(proposal, weights))
+    weights = {}  # where there are none, the shipped ones never saw it
+    for name in ("confidence", "fusion"):
+        with np.load(ROOT / "benchmarks" / "held_out" / f"{name}.npz") as file:
+            weights[name] = {k.split("/")[1]: file[k] for k in file if k.startswith(f"{source}/")}
+    return replace(
+        PROFILES["default"],
+        judge=lambda _, proposal: fitted(proposal, weights["confidence"]),
+        rule=PROFILES["default"].rule._replace(**weights["fusion"]),
+    )
 
 
 def spread(samples: Sequence[Sample], count: int) -> list[Sample]:

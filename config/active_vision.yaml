@@ -5,6 +5,7 @@
   ros__parameters:
     compressed: false  # read JPEG or PNG frames from <image>/compressed
     profile: default   # the same as the classifier's
+    network: true      # use the recommended network, if `active-vision model add` has added it
     threads: 1         # that OpenCV may use
 
 /**/classifier_node:
@@ -12,6 +13,7 @@
     memory_path: ""    # empty: the file under ROS_HOME that the command line also uses
     profile: default   # the recogniser's settings
     models: [""]       # ONNX files of networks to run as the last stages; see docs/networks.md
+    network: true      # as for feature_node
     stale_after: 0.5   # seconds after its receipt that a frame is too old to use
     frame_wait: 2.0    # seconds that a request waits for a frame stamped not_before
     fixation_window: 2.5  # seconds that a fixation counts for, under the nimbler profile

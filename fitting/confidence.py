@@ -1,40 +1,37 @@
-"""Fit the one confidence model: python fitting/confidence.py SMALL.onnx LARGE.onnx
+"""Fit the one confidence model: python fitting/confidence.py SMALL.onnx LARGE.onnx"""
 
-It ships fitted on every set. For the benchmarks it is fitted again without each set in turn.
-"""
-
+import copy
+import multiprocessing
 import sys
-from pathlib import Path
 
 import episodes
 import numpy as np
 import training
+from held_out import ship
 
-from active_vision import constants
 from active_vision.matching.confidence import CUES
 from active_vision.networks.network import Network
 
-HELD_OUT = Path(__file__).parents[1] / "benchmarks" / "held_out.npz"
 ROWS = 12_000  # that each task of each set contributes, so that none outweighs another
-LATE = 7  # times as often
-MEMBERS, UNITS, UPDATES, DECAY = 4, 16, 1500, 5  # of a committee of perceptrons
+LATE = 5  # times as often
+MEMBERS, UNITS, UPDATES, DECAY = 4, 16, 2500, 5  # of a committee of perceptrons
 
 
-def source(name):
-    """Sets that share objects are left out together. COIL-20's are mostly in COIL-100."""
-    return name.split("-")[0].rstrip("0123456789")
-
-
-def collect(name, networks):
-    """The examples of one set, by task."""
+def collect(name):
+    """The examples of one set, by task and by whether the recommended network is there."""
+    small, large = map(Network, sys.argv[1:])
+    plain = copy.copy(small)
+    plain.maps = None
+    asked = [(each, networks) for networks in ((), (small,)) for each in episodes.EPISODES]
+    asked += [(each, (first, large)) for first in (small, plain) for each in episodes.WITH_TWO]
     rows = {}
-    plain = [(each, ()) for each in episodes.EPISODES]
-    for episode, asked in plain + [(each, networks) for each in episodes.WITH_NETWORKS]:
-        for task, found in episodes.questions(name, episode, asked):
+    for episode, networks in asked:
+        for task, found in episodes.questions(name, episode, networks):
             if found:
                 copies = 3 if episode.staged in ("twins", "desk", "backdrop") else 1  # the hardest
-                rows.setdefault((name, task), []).extend([np.unique(found, axis=0)] * copies)
-    return {key: np.vstack(found) for key, found in rows.items()}
+                key = name, task, small in networks
+                rows.setdefault(key, []).extend([np.unique(found, axis=0)] * copies)
+    return {key: sample(np.vstack(found), np.random.default_rng(0)) for key, found in rows.items()}
 
 
 def sample(rows, random):
@@ -48,7 +45,7 @@ def sample(rows, random):
 def fit(parts):
     """One wide perceptron: the mean log odds of several narrow ones."""
     random = np.random.default_rng(0)
-    rows = np.vstack([sample(part, random) for part in parts])
+    rows = np.vstack(parts)
     # A cue is centred where its stage has run, so that a stage that has not counts for nothing.
     centring, start = np.eye(rows.shape[1] - 1), 0
     for size in CUES.values():
@@ -66,17 +63,6 @@ def fit(parts):
     return {key: np.float32(value) for key, value in weights.items()}
 
 
-def ship(parts):
-    np.savez_compressed(constants.FOLDER / "confidence.npz", **fit(parts.values()))
-    held_out = {}
-    for left_out in sorted({source(name) for name, _ in parts}):
-        weights = fit([rows for (name, _), rows in parts.items() if source(name) != left_out])
-        held_out |= {f"{left_out}/{key}": value for key, value in weights.items()}
-    np.savez_compressed(HELD_OUT, **held_out)
-
-
 if __name__ == "__main__":
-    networks, parts = tuple(map(Network, sys.argv[1:])), {}
-    for name in episodes.FINDING + episodes.NAMING:
-        parts |= collect(name, networks)
-    ship(parts)
+    with multiprocessing.Pool(2) as pool:
+        ship("confidence", fit, pool, pool.map(collect, episodes.FINDING + episodes.NAMING, 1))

@@ -36,12 +36,15 @@ def relit(image):
     return np.uint8(np.clip(lit + random.normal(0, random.uniform(0, 3), lit.shape), 0, 255))
 
 
-def rotation():
-    return cv2.getRotationMatrix2D((0, 0), random.uniform(0, 360), 1)[:, :2]
+def rotation(least=0, most=360):
+    return cv2.getRotationMatrix2D((0, 0), random.uniform(least, most), 1)[:, :2]
 
 
-def twins(path):
-    """Raw descriptors of the same points in two renderings of a photograph."""
+def renderings(path, turning):
+    """Two of one photograph, the pixels that both show, and the flow and affine map between.
+
+    `turning(rotation)` is what follows a first rotation and a stretch.
+    """
     image, _ = images.capped(pictures.read(path), random.integers(130, 300))
     if random.random() < 0.3:
         image = image[..., random.permutation(3)]
@@ -53,12 +56,20 @@ def twins(path):
     grid = np.float32(np.dstack(np.meshgrid(*map(np.arange, size))))
     first = cv2.remap(first, grid + flow, None, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
     tilt, zoom = np.exp(random.uniform((0, -0.15), (0.33, 0.15)))
-    linear = rotation() @ np.diag([zoom * tilt, zoom / tilt]) @ rotation()
+    axes = rotation()
+    linear = axes @ np.diag([zoom * tilt, zoom / tilt]) @ turning(axes)
     shift = (np.eye(2) - linear) @ size / 2
     second = cv2.warpAffine(second, np.c_[linear, shift], size, borderMode=cv2.BORDER_REFLECT)
     pair = relit(first), relit(second)
     if random.random() < 0.08:
         pair = [images.bgr(images.grey(each)) for each in pair]
+    return pair, kept, flow, linear, shift
+
+
+def twins(path):
+    """Raw descriptors of the same points in two renderings of a photograph."""
+    pair, kept, flow, linear, shift = renderings(path, lambda _: rotation())
+    size = kept.shape[::-1]
     (a, raw_a), (b, raw_b) = (
         local.sample(each, local.detect(each), runner_up)
         for each, runner_up in zip(pair, (1.0, 0.7), strict=True)
@@ -117,13 +128,13 @@ def k_means(rows, count):
     return centres, (rows @ centres.T).argmax(axis=1)
 
 
-def vocabulary():
+def vocabulary(source=features.V1):
     shown = (
         images.capped(pictures.read(path)[..., order], side)[0]
         for path in PHOTOGRAPHS
         for order, side in (([0, 1, 2], 260), ([0, 1, 2], 130), (random.permutation(3), 130))
     )
-    rows = random.permutation(np.vstack([features.one_scale(each).descriptors for each in shown]))
+    rows = random.permutation(np.vstack([source.keypoints(each).descriptors for each in shown]))
     sample = np.float32(rows[:600_000])
     branches, nearest = k_means(sample, inverted.BRANCHES)
     twigs = inverted.WORDS // inverted.BRANCHES

@@ -17,15 +17,19 @@ import pictures
 from active_vision import images, stages
 from active_vision.attention.backdrop import off_backdrop
 from active_vision.clock import Clock
+from active_vision.cortex.features import V1
 from active_vision.datasets.splits import read_split
 from active_vision.geometry import Box
 from active_vision.memory.classes import Classes, ClassModel
 from active_vision.memory.view import View
 from active_vision.pipeline import Refinement, Run
 from active_vision.profiles.default import DEFAULT
+from active_vision.teaching.description import MapsDescriber
 
 FINDING = ("lmo", "fridge", "bobot", "otb", "boards", "snacks", "apc")
 NAMING = ("dreambooth", "dvds", "coil100-4", "coil20-4", "orl-1", "grocery-5", "caltech101-15")
+MOST_CLASSES, MOST_VIEWS = 60, 8  # of a memory, and of a class
+maps_describer = functools.cache(MapsDescriber)
 stages.MOST_MISSES = 8  # so that weaker peaks are seen too
 
 
@@ -55,7 +59,7 @@ EPISODES = (
     Episode(3, 3, 40, staged="desk"),
     Episode(1000, 6, 150, staged="backdrop"),
 )
-WITH_NETWORKS = (Episode(30, 6, 60), Episode(0.1, 3, 20), Episode(8, 3, 30))
+WITH_TWO = (Episode(30, 6, 40), Episode(0.1, 3, 14), Episode(8, 3, 20))  # networks
 
 
 def twins(image, box, random):
@@ -88,15 +92,24 @@ def described(sample, grey, describer, room=""):
     return describer.describe(View.cut(sample.label, images.grey(image) if grey else image, box))
 
 
+def describers(networks):
+    return DEFAULT, *networks, *(maps_describer(each.maps) for each in networks if each.maps)
+
+
+def sources(networks):
+    return V1, *(each.maps for each in networks if each.maps)
+
+
 def memory(train, episode, networks, random, room=""):
     labels = random.permutation(sorted({sample.label for sample in train})).tolist()
     count = episode.classes if episode.classes >= 1 else round(episode.classes * len(labels))
     models = []
-    for label in labels[: max(count, 1)]:
+    for label in labels[: np.clip(count, 1, MOST_CLASSES)]:
         own = [sample for sample in train if sample.label == label]
+        own = own[:: -(-len(own) // MOST_VIEWS)]
         views = [{} for _ in own[: episode.views]]
         for view, place in zip(views, random.permutation(len(own)), strict=False):
-            for describer in (DEFAULT, *networks):
+            for describer in describers(networks):
                 view |= described(own[place], "taught" in episode.grey, describer, room)
         models.append(ClassModel(label, tuple(range(len(views))), views))
     return Classes(models)
@@ -117,7 +130,8 @@ def shown(path, objects, episode, random):
 
 def stand_in(query, proposal):
     """A confidence that keeps every stage running, and needs no fitted weights."""
-    chance = (1 + 2.5 / proposal.peak.strength) ** -2 if proposal.peak else 0.3
+    usual = 1.5 + len(query.sources)  # the strength of a peak
+    chance = (1 + usual / proposal.peak.strength) ** -2 if proposal.peak else 0.3
     return min(max(chance, 0 if query.anywhere else 0.1), 0.96)
 
 
@@ -133,7 +147,8 @@ def examples(image, box, objects, classes, plan, networks, *, anywhere=False):
         return stand_in(query, proposal)
 
     profile = dataclasses.replace(DEFAULT, judge=judge)
-    query = profile.query(image, box, classes, np.arange(len(classes)), anywhere=anywhere)
+    every, used = np.arange(len(classes)), sources(networks)
+    query = profile.query(image, box, classes, every, anywhere=anywhere, sources=used)
     late = [partial(stages.consult, network=each, earlier=k) for k, each in enumerate(networks)]
     list(Run(query, [*plan, *(Refinement(0, each) for each in late)], Clock(None, {})).steps())
     return rows
@@ -141,7 +156,7 @@ def examples(image, box, objects, classes, plan, networks, *, anywhere=False):
 
 def questions(name, episode, networks=()):
     """For each question about a set, its task and its examples."""
-    random = np.random.default_rng(zlib.crc32(repr((name, episode)).encode()))
+    random = np.random.default_rng(zlib.crc32(repr((name, episode, len(networks))).encode()))
     train, test = read_split(pictures.DATA / f"{name}.tsv")
     room = f"{name} {episode.classes}" * (episode.staged == "desk")
     classes = memory(train, episode, networks, random, room)
@@ -165,24 +180,26 @@ def questions(name, episode, networks=()):
                 image, box = desk(image, box, room)
                 objects = [(sample.label, box)]
             plan = DEFAULT.classify
-            if networks and random.random() < 0.25:  # as when a budget makes way for a network
+            if networks and random.random() < 0.15:  # as when a budget makes way for a network
                 plan = plan[: random.integers(1, len(plan))]
             if min(box[2:]) >= 16:
                 yield "name", examples(image, box, objects, classes, plan, networks)
     paths = random.permutation(sorted({sample.path for sample in test}))
-    frames = episode.questions // (15 if networks else 4)
+    frames = episode.questions // (15 if len(networks) > 1 else 4)
     for path in paths[:frames] if name in FINDING and not episode.staged else ():
         image, objects = shown(path, [s for s in test if s.path == path], episode, random)
         whole, plan = Box.whole(image.shape), DEFAULT.anywhere
         yield "find", examples(image, whole, objects, classes, plan, networks[:1], anywhere=True)
-        if random.random() < 0.4 and not networks:  # somewhere else altogether
+        if random.random() < 0.4:  # somewhere else altogether
             other = pictures.read(random.choice(pictures.PHOTOGRAPHS))
             other = images.zoomed(
                 images.grey(other) if episode.grey else other, 480 / max(other.shape)
             )
             yield (
                 "find",
-                examples(other, Box.whole(other.shape), [], classes, plan, (), anywhere=True),
+                examples(
+                    other, Box.whole(other.shape), [], classes, plan, networks[:1], anywhere=True
+                ),
             )
         if random.random() < 0.2:  # a room that is asked about as if one object filled it
             yield "name", examples(image, whole, objects, classes, DEFAULT.classify, networks[:1])

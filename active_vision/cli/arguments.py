@@ -12,7 +12,8 @@ from active_vision import __version__
 
 SHARED_MEMORY = "the memory file (default: the one under ROS_HOME that the nodes use)"
 PROFILE = "a set of settings, such as paper or nimbler (default: the most accurate)"
-MODEL = "a network from `model add`, to run as a last stage; repeat it (default: none)"
+MODEL = "a network from `model add`; repeat it (default: the recommended one, if it was added)"
+NO_NETWORK = "do without the recommended network, although it was added"
 
 
 class Parser(argparse.ArgumentParser):
@@ -50,6 +51,7 @@ def parser() -> Parser:
                 metavar="FILE",
                 help=MODEL,
             )
+            sub.add_argument("--no-network", action="store_true", help=NO_NETWORK)
         _add_json(sub)
         return sub
 
@@ -153,12 +155,20 @@ def parser() -> Parser:
     _add_output(evaluate, "--curve", "active-vision-accuracy.png", "the PNG of accuracy by time")
     _add_output(evaluate, "--confusion", "active-vision-confusion.png", "the PNG of confusions")
 
+    compiling = commands.add_parser(
+        "compile", help="compile the inner loops ahead of a first start"
+    )
+    compiling.set_defaults(module="compile")
+    _add_json(compiling)
+
     model = commands.add_parser("model", help="make the file of an optional network")
     add = model.add_subparsers(required=True, metavar="ACTION").add_parser(
         "add", help="download a network from the Hugging Face hub, and convert it to ONNX"
     )
     add.set_defaults(module="model")
-    add.add_argument("name", metavar="NAME", help="such as timm/mobilenetv3_small_100.lamb_in1k")
+    add.add_argument(
+        "name", nargs="?", metavar="NAME", help="such as facebook/dinov2-small (default: MobileNet)"
+    )
     add.add_argument("--output", type=path, metavar="FILE", help="(default: beside the memory)")
     _add_json(add)
     return top

@@ -9,6 +9,7 @@ import time
 from argparse import Namespace
 from typing import Any
 
+from active_vision import networks
 from active_vision.cli.report import Report, progress, table
 
 try:
@@ -35,7 +36,11 @@ def _serve(arguments: Namespace) -> Report:
     """Serve the browser panel until Ctrl-C."""
     memory, camera = arguments.memory, arguments.camera and str(arguments.camera)
     print("Starting the nodes and the camera...", file=sys.stderr)
+    added = networks.installed()
     with private_domain() as domain:
+        for file in added:  # the nodes have a ROS_HOME of their own
+            networks.default_file().parent.mkdir()
+            networks.default_file().symlink_to(file.absolute())
         url = live.start(
             domain, profile=arguments.profile, memory=memory, camera=camera, port=arguments.port
         )

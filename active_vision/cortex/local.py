@@ -39,11 +39,16 @@ def sample(image: Array, points: Array, runner_up: float = 1.0) -> tuple[Array, 
 
     A point is taken twice if a second edge direction has this share of the first's strength.
     """
-    image = image[: len(image) // POOL * POOL, : image.shape[1] // POOL * POOL]
-    edges = edge_map(images.grey(image))
-    colours = cv2.GaussianBlur(images.halved(images.halved(image)).astype(np.float32), (3, 3), 0.6)
+    edges, planes = _maps(image)
     steered = _steered(cv2.GaussianBlur(edges, (5, 5), 1.0), points, runner_up)
-    return steered, _sampled(_planes(edges, colours), steered)
+    return steered, _sampled(planes, steered)
+
+
+def sample_upright(image: Array, points: Array) -> Array:
+    """The raw descriptors at points (n, 2), not steered."""
+    poses = np.zeros((len(points), 3), np.float32)
+    poses[:, :2] = points
+    return _sampled(_maps(image)[1], poses)
 
 
 def embed(raw: Array) -> Array:
@@ -55,19 +60,41 @@ def embed(raw: Array) -> Array:
     return normalised(hidden @ weights["output"], np.zeros(SIZE, np.float32))
 
 
+def _maps(image: Array) -> tuple[Array, Array]:
+    """The edges alone, and all the planes."""
+    image = image[: len(image) // POOL * POOL, : image.shape[1] // POOL * POOL]
+    edges = edge_map(images.grey(image))
+    colours = cv2.GaussianBlur(images.halved(images.halved(image)).astype(np.float32), (3, 3), 0.6)
+    return edges, _planes(edges, opponents(colours.reshape(-1, 3)))
+
+
+@compiled
+def opponents(colours: Array) -> Array:
+    """Log brightness, red-green and yellow-blue, (n, 3), of BGR colours (n, 3)."""
+    out = np.empty((len(colours), 3), np.float32)
+    for i in range(len(colours)):
+        blue, green, red = colours[i, 0], colours[i, 1], colours[i, 2]
+        light = blue + green + red + np.float32(DARK)
+        u, v = 1.5 * (red - green) / light, 0.87 * (red + green - 2 * blue) / light
+        gain = 0.35 / (np.sqrt(u * u + v * v) + 0.25)  # finest near grey
+        out[i, 0], out[i, 1], out[i, 2] = (
+            0.075 * np.log(light / np.float32(250)),
+            u * gain,
+            v * gain,
+        )
+    return out
+
+
 @compiled
 def _planes(edges: Array, colours: Array) -> Array:
-    planes = np.zeros((edges.shape[0], edges.shape[1], PLANES), np.float32)
-    for y in range(planes.shape[0]):
-        for x in range(planes.shape[1]):
+    height, width, _ = edges.shape
+    planes = np.zeros((height, width, PLANES), np.float32)
+    for y in range(height):
+        for x in range(width):
             for c in range(DIRECTIONS):
                 planes[y, x, c] = edges[y, x, c]
-            blue, green, red = colours[y, x, 0], colours[y, x, 1], colours[y, x, 2]
-            light = blue + green + red + np.float32(DARK)
-            u, v = 1.5 * (red - green) / light, 0.87 * (red + green - 2 * blue) / light
-            gain = 0.35 / (np.sqrt(u * u + v * v) + 0.25)  # finest near grey
-            planes[y, x, 8] = 0.075 * np.log(light / np.float32(250))
-            planes[y, x, 9], planes[y, x, 10] = u * gain, v * gain
+            for c in range(3):
+                planes[y, x, DIRECTIONS + c] = colours[y * width + x, c]
     return planes
 
 

@@ -19,7 +19,10 @@ CUES = {
     "region": 15,  # the `Evidence` in the region that was asked about
     "totals": 2,  # the orderless votes there
     "peak": 8,  # of the Hough votes
+    "maps peak": 4,  # the part of them that came from a network's maps
     "alignment": 18,  # of the taught view with the image
+    "v1 grid": 10,  # the local descriptors of the aligned view, cell by cell
+    "maps grid": 14,  # the same from a network's maps, and how they fare in the index
     "fovea": 15,  # the `Evidence` in the aligned patch
     "network": 3,
 }

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from active_vision import constants
 from active_vision.cortex import outline
 from active_vision.cortex.colours import CENTRE, LIGHTS, Colours
 from active_vision.cortex.projection import UNIT
@@ -22,9 +23,6 @@ SPREADS, COLOUR_GAINS = (0.33, 0.45), (7.0, 0.7)
 PAR = 1.15  # times the least colour distance: there, colour speaks neither for nor against a class
 TONE_GAIN, TONE_NEAR = 0.5, 0.1  # without colour, tones count only where they match this well
 OTHER_LIGHT = np.array([0.0] + [0.05] * (len(LIGHTS) - 1))  # distance added for each light
-# With networks: the weights of the logs of how far a class trails, and of its distance in the
-# earlier networks and in the last. A clear lead can be outweighed, but is not ignored.
-FUSION = (1.4, 2.2, 10.0)
 
 
 class Rule(NamedTuple):
@@ -33,6 +31,7 @@ class Rule(NamedTuple):
     leaves: int  # of a tree, searched for each descriptor
     vote: Callable[[Array, Array], Array]  # (distances, class sizes) -> scores to add, from 0 up
     keep: Callable[[Evidence], int]  # how many of the leading classes stay
+    fusion: Array | None = None  # other weights for `Evidence.fuse` than the shipped ones
 
 
 class Evidence:
@@ -47,7 +46,9 @@ class Evidence:
         self._unlikeness = np.zeros(len(classes))  # their logs, summed likewise
         self._matched = np.zeros(len(classes))  # how many descriptors that is
         self._global: dict[int, list[float]] = {}
-        self._networks: list[Array] = []
+        self.fused: Array | None = (
+            None  # once a network has run: the cues (5, classes) of the scores
+        )
         self._colours: Colours | None = None
         self.stages = 0
         self.blank = True  # nothing has been seen that could tell classes apart
@@ -89,14 +90,22 @@ class Evidence:
         self.order = np.append(k, self.order[self.order != k][:rivals])
         self.left = len(self.order)
 
-    def fuse(self, distances: Array) -> None:
-        """Take in a network's distance to each class. Every one is back in the running."""
-        if not self._networks:
-            self._networks.append(np.log1p(np.abs(self.scores[self.order].max() - self.scores)))
-        self._networks.append(np.log(distances))
-        behind, *earlier, last = self._networks
-        before = sum(earlier) / max(len(earlier), 1)
-        self.scores = -(FUSION[0] * behind + FUSION[1] * before + FUSION[2] * last)
+    def fuse(self, distances: Array, votes: Array) -> None:
+        """Take in a network's distance to each class. Every one is back in the running.
+
+        The cues are how far a class trailed, its two `votes`, and its distances in the network
+        before and in this one. `fitting/fusion.py` weighs them.
+        """
+        weights = (
+            constants.load("fusion")["fusion"] if self._rule.fusion is None else self._rule.fusion
+        )
+        if self.fused is None:
+            behind = np.log1p(np.abs(self.scores[self.order].max() - self.scores))
+            weights, before = weights[0], np.zeros(len(distances))
+        else:
+            weights, (behind, *_, before) = weights[1], self.fused
+        self.fused = np.vstack([behind, votes, before, np.log(distances)])
+        self.scores = weights @ self.fused
         self.order = self.order[np.argsort(-self.scores[self.order], kind="stable")]
         self.left = len(self.order)
 

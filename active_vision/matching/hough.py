@@ -15,7 +15,7 @@ from active_vision.images import Array
 from active_vision.memory import inverted
 
 # A vote's fields. The first five are a pose; a keypoint at (PX, PY) was taught at (U, V).
-X, Y, LOG_SIZE, COS, SIN, WEIGHT, LEAD, VIEW, CLASS, KEYPOINT, PX, PY, U, V = range(14)
+X, Y, LOG_SIZE, COS, SIN, WEIGHT, LEAD, VIEW, CLASS, KEYPOINT, SOURCE, PX, PY, U, V = range(15)
 REACH, SIZE_REACH, ROLL_REACH = 0.28, 0.42, 1.0  # of agreement: in sizes, in logs, as a chord
 ROLL_COST = 0.08  # taken off a rolled match's weight: most things are seen as they were taught
 SEEDS = 200  # about so many votes of a class are tried as the start of a peak
@@ -32,6 +32,11 @@ class Peak(NamedTuple):
     warp: Array  # (2, 3), from the likeliest view's unit frame to pixels
     view: int  # that view's place in the class
     votes: Array  # (fields, n), weighted by their agreement
+
+    def share(self, source: int) -> Array:
+        """The part of the strength, and of the lead, that one source of descriptors gave."""
+        sums = self.votes[WEIGHT : LEAD + 1] @ (self.votes[SOURCE] == source)
+        return np.asarray(sums * (self.strength / self.votes[WEIGHT].sum()))
 
     def poses(self, most: int) -> Iterator[tuple[int, Array]]:
         """The views that got many votes, each with the affine warp that its own matches give."""
@@ -53,6 +58,7 @@ class HoughAccumulator:
         queries, classes, rows, gains, leads = matches
         votes = _votes(*seen, np.ascontiguousarray(queries), rows, gains)
         votes[LEAD], votes[CLASS], votes[KEYPOINT] = leads, classes, queries + self._keypoints
+        votes[SOURCE] = features.sources[queries]
         self._batches.append((Box(*cv2.boundingRect(features.points)), votes[:, votes[WEIGHT] > 0]))
         self._keypoints += len(features)
 

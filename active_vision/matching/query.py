@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from active_vision.cortex import Features
+from active_vision.cortex.features import V1, Source
 from active_vision.cortex.region import Region
 from active_vision.geometry import Box
 from active_vision.images import Array
@@ -17,6 +18,7 @@ from active_vision.matching.evidence import Evidence, Rule, signed_log
 from active_vision.matching.hough import HoughAccumulator
 from active_vision.matching.rejection import is_rejected
 from active_vision.memory.classes import Classes
+from active_vision.memory.inverted import Matches
 from active_vision.memory.ranges import ENOUGH_VIEWS
 
 CROWD = 30  # with this many classes, a lead over the second says all that it can
@@ -38,13 +40,15 @@ class Query:
     anywhere: bool = False  # an object need not fill the region
     at: tuple[float, float] | None = None  # only what is around this point is verified
     features: Features | None = None  # of the whole image, if they have been made already
+    sources: Sequence[Source] = (V1,)  # of local descriptors
     least: float = math.inf  # the chance from which a proposal is compared with negative views
 
     proposals: list[Proposal] = field(default_factory=list)  # candidates for the answer, best first
     peaks: list[Proposal] = field(default_factory=list)  # where votes agree, best first
     votes: HoughAccumulator = field(default_factory=HoughAccumulator)
     totals: Array | None = None  # each class's orderless votes in the region
-    sampled: float = 1.0  # the share of the descriptors that there was time to look up
+    extracted: int = 0  # local descriptors
+    looked_up: int = 0  # as many of them as there was time for
     revision: int = 0  # rises whenever the proposals change
     exhaustive: bool = True  # false once a limit has left something untried
 
@@ -55,6 +59,12 @@ class Query:
     @property
     def confidence(self) -> float:
         return self.proposals[0].confidence if self.proposals else 0.0
+
+    def match(self, descriptors: Array, source: int) -> Matches:
+        """Look up local descriptors among the classes that are allowed."""
+        allowed = np.zeros(len(self.classes), bool)
+        allowed[self.allowed] = True
+        return self.classes.inverted[source].match(descriptors, allowed)
 
     def propose(self, k: int, box: Box) -> Proposal:
         model = self.classes.models[k]
@@ -92,9 +102,25 @@ class Query:
                 proposal.chance = 0.0
         compete(self.proposals)
         if not self.anywhere:
-            leader = self.evidence.order[0]
-            self.proposals.sort(key=lambda p: -p.odds * (INCUMBENCY if p.k == leader else 1))
+            self.proposals.sort(key=lambda p: -p.odds * self._advantage(p.k))
         self.revision += 1
+
+    def fuse(self, distances: Array) -> None:
+        """Rank the classes for the region again, given a network's distance to each."""
+        votes = np.zeros((2, len(distances)))
+        if self.totals is not None:
+            votes[0] = np.log1p(self.totals)
+            for each in self.peaks:
+                assert each.peak
+                votes[1, each.k] = max(votes[1, each.k], math.log1p(each.peak.strength) ** 2)
+        self.evidence.fuse(distances, votes)
+
+    def _advantage(self, k: int) -> float:
+        """What the region's own ranking adds to a class's odds."""
+        scores, leader = self.evidence.scores, self.evidence.order[0]
+        if self.evidence.fused is not None:
+            return math.exp(scores[k] - scores[leader])
+        return INCUMBENCY if k == leader else 1
 
     def _is_rejected(self, proposal: Proposal) -> bool:
         key, negatives = (proposal.k, proposal.box), self.classes.negatives

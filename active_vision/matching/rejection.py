@@ -39,7 +39,7 @@ def _descriptors(image: Array, box: Box) -> Array:
     around, found = box.grown(1.5).intersection(Box.whole(image.shape)), []
     for size in SIZES:
         zoom = size / box.size
-        level = features.one_scale(images.zoomed(image[around.slices], zoom))
+        level = features.V1.keypoints(images.zoomed(image[around.slices], zoom))
         offsets = abs(level.points / zoom + around[:2] - box.centre) / box[2:]
         found.append(level.descriptors[offsets.max(axis=1) < 0.5])
     return np.concatenate(found).astype(np.float32)

@@ -12,6 +12,7 @@ import numpy as np
 
 from active_vision import images
 from active_vision.cortex.colours import LIGHTS
+from active_vision.cortex.features import SOURCES, V1
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.memory import inverted
@@ -68,24 +69,30 @@ class ClassModel:
         self.spread = float(
             np.exp(np.log(spreads).mean())
         )  # from a view's colours to the nearest's
-        self.rows = np.empty((0, inverted.VIEW + 1), np.int8)
-        self.words = np.empty(0, np.int16)
         self.boxed = bool(np.any(tables.get("boxed")))  # some view was cut from its background
         self.views: list[ViewModel] = []
-        if "local" in tables:  # the profile finds
+        if "template" in tables:  # the profile finds
             self.ranges = Ranges(tables["tones"], tables["palette"])
             self.views = [ViewModel(*(view[name] for name in ViewModel._fields)) for view in views]
-            rows = tables["local"]
-            places = np.repeat(np.arange(len(views)), [len(view["local"]) for view in views])
-            rows[:, inverted.VIEW] |= places.astype(np.int8)  # which leaves SURROUNDINGS as it is
-            kept = np.linspace(0, len(rows) - 1, min(len(rows), MOST_INDEXED)).astype(int)
-            self.rows, self.words = rows[kept], tables["words"][kept, 0]
+        sources = {number: name for number, name in enumerate(SOURCES) if f"{name} rows" in tables}
+        self.rows = {number: _indexed(views, name) for number, name in sources.items()}
+        self.grids = {n: [view[f"{name} grid"] for view in views] for n, name in sources.items()}
 
     @cached_property
     def local_descriptors(self) -> list[Array]:
-        """Those of each view, without its surroundings."""
-        places = self.rows[:, inverted.VIEW]
-        return [self.rows[places == place, : inverted.U] for place in range(len(self.numbers))]
+        """V1's, of each view, without its surroundings."""
+        rows, _ = self.rows[V1.number]
+        places = rows[:, inverted.VIEW]
+        return [rows[places == place, : inverted.U] for place in range(len(self.numbers))]
+
+
+def _indexed(views: Sequence[Description], source: str) -> tuple[Array, Array]:
+    """A class's rows for the inverted index of one source, and their words."""
+    tables, words = ([view[f"{source} {name}"] for view in views] for name in ("rows", "words"))
+    rows, places = np.concatenate(tables), np.repeat(np.arange(len(views)), [*map(len, tables)])
+    rows[:, inverted.VIEW] |= places.astype(np.int8)  # which leaves SURROUNDINGS as it is
+    kept = np.linspace(0, len(rows) - 1, min(len(rows), MOST_INDEXED)).astype(int)
+    return rows[kept], np.concatenate(words)[kept, 0]
 
 
 class Classes:
@@ -103,7 +110,10 @@ class Classes:
             name: SignatureIndex([model.signatures[name] for model in self.models])
             for name in (self.models[0].signatures if self.models else ())
         }
-        self.inverted = inverted.InvertedIndex([(each.rows, each.words) for each in self.models])
+        self.inverted = {
+            source: inverted.InvertedIndex([model.rows[source] for model in self.models], source)
+            for source in (self.models[0].rows if self.models else ())
+        }
 
     def __len__(self) -> int:
         return len(self.models)

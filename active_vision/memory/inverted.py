@@ -13,11 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from active_vision import constants
-from active_vision.compiled import compiled, compiled_long, distance_32, prefetch
+from active_vision.compiled import compiled, compiled_long
 from active_vision.cortex.local import SIZE
 from active_vision.cortex.projection import UNIT
 from active_vision.images import Array
+from active_vision.jit import distance_32, prefetch
 
+VOCABULARIES = ("vocabulary", "maps")  # the constants that hold the words of each source
 BRANCHES, WORDS = 64, 64 * 48
 BEAM, PROBES = 2, 12  # branches, and then words, that a lookup considers
 ROWS_READ = 350  # after which it opens no further word
@@ -43,9 +45,10 @@ class Matches(NamedTuple):
 
 
 class InvertedIndex:
-    """Made from each class's rows and their `quantise`d words."""
+    """Made from each class's rows and their `quantise`d words, for one source of descriptors."""
 
-    def __init__(self, classes: Sequence[tuple[Array, Array]]) -> None:
+    def __init__(self, classes: Sequence[tuple[Array, Array]], source: int = 0) -> None:
+        self._source = source
         every = np.concatenate([np.empty(0, np.int16), *(words for _, words in classes)])
         counts = np.bincount(every, minlength=WORDS)
         self._starts = np.append(0, np.cumsum(counts))
@@ -59,7 +62,7 @@ class InvertedIndex:
         """Look up descriptors (n, SIZE) among the classes that are `allowed` (classes,)."""
         descriptors = np.require(descriptors, requirements=["C", "W"])
         words, lists = (
-            _nearest_words(descriptors, _vocabulary(), PROBES),
+            _nearest_words(descriptors, _vocabulary(self._source), PROBES),
             (self._starts, self._rows, self._owners),
         )
         queries, rows, gains, leads = _search(descriptors, words, *lists, allowed).T
@@ -68,15 +71,16 @@ class InvertedIndex:
         )
 
 
-def quantise(descriptors: Array) -> Array:
+def quantise(descriptors: Array, source: int = 0) -> Array:
     """Each descriptor's nearest word, int16 (n, 1)."""
-    return np.asarray(_nearest_words(descriptors.copy(), _vocabulary(), 1) & 0xFFF, np.int16)
+    keys = _nearest_words(descriptors.copy(), _vocabulary(source), 1)
+    return np.asarray(keys & 0xFFF, np.int16)
 
 
 @functools.cache
-def _vocabulary() -> Array:
+def _vocabulary(source: int) -> Array:
     """The words, branch by branch, and then the branches."""
-    return constants.load("vocabulary")["words"].astype(np.int8)
+    return constants.load(VOCABULARIES[source])["words"].astype(np.int8)
 
 
 @compiled

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Collection
 
 LONGEST = 100  # characters
+MOST_CLASSES = 5_000  # in a memory
 NOTHING = ""  # the label of negative views, which show nothing that was taught; no class has it
 
 
@@ -46,3 +47,9 @@ def case_variant(label: str, taught: Collection[str]) -> str | None:
     if label in taught:
         return None
     return next((other for other in taught if other.casefold() == label.casefold()), None)
+
+
+def damage_report(damaged: dict[str, list[int]]) -> str:
+    """A sentence about the numbers of damaged views, by label; empty if there are none."""
+    views = ", ".join(f"{len(each)} of {spoken(label)}" for label, each in damaged.items())
+    return views and f"damaged views are left out ({views}): `active-vision repair` removes them"

@@ -13,12 +13,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from active_vision.memory import labels
 from active_vision.memory.classes import Classes, ClassModel
 from active_vision.memory.history import MOST_CHANGES, Change
+from active_vision.memory.labels import MOST_CLASSES, damage_report
 from active_vision.memory.redundancy import MOST_VIEWS, redundant
 from active_vision.memory.store import Key, Store
 from active_vision.memory.view import Describer, Description, Example, View
 from active_vision.progress import tracked
-
-MOST_CLASSES = 5_000
 
 log = logging.getLogger(__name__)
 
@@ -236,9 +235,3 @@ class Memory:
         for (number, _), description in cached.items():
             tables[number] |= description
         return ClassModel(label, tuple(views), list(tables.values()))
-
-
-def damage_report(damaged: dict[str, list[int]]) -> str:
-    """A sentence about `Memory.damaged`; empty if that is."""
-    views = ", ".join(f"{len(each)} of {labels.spoken(label)}" for label, each in damaged.items())
-    return views and f"damaged views are left out ({views}): `active-vision repair` removes them"

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from active_vision.compiled import compiled, compiled_long, prefetch
+from active_vision.compiled import compiled, compiled_long
 from active_vision.images import Array
+from active_vision.jit import prefetch
 
 LEAF_SIZE = 24  # at most
 FAR = 2**30  # the squared distance to nothing

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -14,6 +15,8 @@ from active_vision.images import Array
 
 CONTEXT = 2.0  # the picture is kept out to this many times the box, to tell object from background
 LONGEST_SIDE = 400  # of the box, in the stored picture
+# Raise this with any change to what a description holds, and memories derive theirs again.
+DESCRIPTION_VERSION = 6
 Description = dict[str, Array]  # named tables that a profile derives from a view
 
 
@@ -68,6 +71,11 @@ class Describer(Protocol):
     def fingerprint(self) -> str: ...
 
     def describe(self, view: View) -> Description: ...
+
+
+def revision(*settings: object) -> str:
+    """The end of a fingerprint. It differs between any settings whose descriptions would."""
+    return f"{zlib.crc32(repr((DESCRIPTION_VERSION, *settings)).encode()):08x}"
 
 
 class Example(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import hashlib
 import importlib.util
 import json
@@ -9,6 +10,7 @@ import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -17,12 +19,13 @@ from active_vision import images
 from active_vision.cortex.projection import UNIT
 from active_vision.images import Array
 from active_vision.memory.view import Description, View
+from active_vision.networks.maps import Maps
 
 REMEDY = "make one with `active-vision model add`"
 
 
 class Network:
-    """A file from `networks.export`, on one thread.
+    """A file from `active-vision model add`, on one thread.
 
     Raises OSError or ValueError, naming the file, if it is missing or unsuitable.
     """
@@ -35,19 +38,19 @@ class Network:
             raise OSError(
                 f"the model {file} needs ONNX Runtime: docs/platforms.md says how to install it"
             )
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
         graph = file.read_bytes()
+        digest = hashlib.sha256(graph).hexdigest()[:16]
         self.seconds = 0.0  # that an embedding has been taking
+        self.maps: Maps | None = None  # only the recommended network has them
         try:
-            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+            self._session = _session(graph)
             metadata = self._session.get_modelmeta().custom_metadata_map
             self.side, mean, std = (json.loads(metadata[key]) for key in ("side", "mean", "std"))
             self._mean, self._std = 255 * np.array([mean, std], np.float32)[..., None, None]
             self._try_out()
+            if "maps" in metadata:
+                early = _session(base64.b64decode(metadata["maps"]))
+                self.maps = Maps(lambda image: early.run(None, {"image": image})[0], digest)
         except KeyError as error:
             raise ValueError(
                 f"{file} does not record its preprocessing ({error}): {REMEDY}"
@@ -58,7 +61,7 @@ class Network:
                 f"{file} is not an image-embedding model ({cause}): {REMEDY}"
             ) from None
         self.size = len(graph)
-        self.fingerprint = f"network-{hashlib.sha256(graph).hexdigest()[:16]}-1"
+        self.fingerprint = f"network-{digest}-1"
         self.worker = ThreadPoolExecutor(1, "network")
 
     def embed(self, image: Array) -> Array:
@@ -90,3 +93,13 @@ class Network:
             raise ValueError(f"it gives {embeddings.shape[1:]}, not 8 to 4096 numbers")
         if not np.ptp(embeddings, axis=0).max() > 0:
             raise ValueError("what it gives does not depend on the picture")
+
+
+def _session(graph: bytes) -> Any:
+    import onnxruntime  # slow, and optional on a robot
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4
+    options.enable_mem_pattern = False  # it would keep a plan for every size of image
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

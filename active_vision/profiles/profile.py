@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,11 +17,8 @@ from active_vision.matching.confidence import Proposal
 from active_vision.matching.evidence import Rule
 from active_vision.matching.query import Query
 from active_vision.memory.classes import Classes
-from active_vision.memory.view import Description, View
+from active_vision.memory.view import Description, View, revision
 from active_vision.pipeline import Refinement, Thresholds
-
-# Raise this with any change to what a description holds, and memories derive theirs again.
-DESCRIPTION_VERSION = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,8 +44,7 @@ class Profile:
     @cached_property
     def fingerprint(self) -> str:
         """Differs between any two settings whose descriptors must not be compared."""
-        settings = DESCRIPTION_VERSION, self.revision, *map(constants.checksum, self.constants)
-        return f"{self.name}-{zlib.crc32(repr(settings).encode()):08x}"
+        return f"{self.name}-{revision(self.revision, *map(constants.checksum, self.constants))}"
 
     def describe(self, view: View) -> Description:
         """What the memory keeps of a view."""

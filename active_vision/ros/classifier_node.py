@@ -7,9 +7,9 @@ from pathlib import Path
 
 from std_srvs.srv import Trigger
 
-from active_vision import Recognizer, srv
+from active_vision import Recognizer, networks, srv
 from active_vision.memory import default_path
-from active_vision.memory.memory import damage_report
+from active_vision.memory.labels import damage_report
 from active_vision.ros.classifier.classifying import Classifying
 from active_vision.ros.classifier.correcting import Correcting
 from active_vision.ros.classifier.depth import Depth
@@ -33,11 +33,14 @@ class ClassifierNode(VisionNode[ClassifierSettings]):
     def __init__(self) -> None:
         super().__init__("classifier_node", ClassifierSettings)
         self._path = Path(self.settings.memory_path or default_path()).expanduser()
-        models = [file for file in self.settings.models if file]
+        added = networks.installed(self.settings.profile) if self.settings.network else []
+        for file in added:
+            self.get_logger().info(f"using {file}; network:=false turns it off")
+        models = [*map(str, added), *filter(None, self.settings.models)]
         with self.starting():
             self._eye = eye = Recognizer(self._path, self.settings.profile, models)
             warm_up_teaching(eye.prepare)
-        feed, jobs, latency = Feed(self, eye.fingerprint), Jobs(self), LatencyStats()
+        feed, jobs, latency = Feed(self, eye), Jobs(self), LatencyStats()
         classifying = Classifying(self, eye, feed, jobs, latency)
         depth = Depth(self) if self.settings.depth_topic else None
         finding = Finding(self, eye, feed, jobs, latency, depth)

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import array
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from std_msgs.msg import Header
 
 from active_vision import cortex, msg
 from active_vision.cortex import local
-from active_vision.cortex.features import LONGEST_SIDE
+from active_vision.cortex.features import LONGEST_SIDE, MAPS
 from active_vision.geometry import SMALLEST_SIDE, Box
 from active_vision.images import Array, check_size
 from active_vision.ros import images
 
-MOST_KEYPOINTS = 40_000  # more than a frame has room for; a cluttered one has 5,000
+MOST_KEYPOINTS = 40_000  # more than a frame has room for; a cluttered one has 8,000
 
 
 @dataclass(frozen=True)
@@ -59,12 +59,20 @@ class Frame(Picture):
     fingerprint: str
     features: cortex.Features
     salience: Array
+    maps: str = ""  # the fingerprint of the network that gave some of the features
+
+    def for_maps(self, maps: str) -> Frame:
+        """Without the features of any other network than this."""
+        if self.maps in ("", maps):
+            return self
+        return replace(self, features=self.features[self.features.sources != MAPS], maps="")
 
     def to_message(self) -> msg.Features:
         return msg.Features(
             header=self.header,
             sequence=self.sequence,
             fingerprint=self.fingerprint,
+            maps=self.maps,
             camera_height=self.camera_shape[0],
             camera_width=self.camera_shape[1],
             frame=images.encode(self.image, self.header),
@@ -73,6 +81,7 @@ class Frame(Picture):
             wavelengths=packed("f", self.features.wavelengths),
             angles=packed("f", self.features.angles),
             descriptors=packed("b", self.features.descriptors),
+            sources=packed("B", self.features.sources),
         )
 
     @classmethod
@@ -104,6 +113,7 @@ class Frame(Picture):
             np.frombuffer(message.wavelengths, np.float32),
             np.frombuffer(message.angles, np.float32),
             np.frombuffer(message.descriptors, np.int8).reshape(count, local.SIZE),
+            np.frombuffer(message.sources, np.uint8),
         )
         return cls(
             header=message.header,
@@ -113,6 +123,7 @@ class Frame(Picture):
             fingerprint=message.fingerprint,
             features=features,
             salience=images.decode_map(message.salience),
+            maps=message.maps,
         )
 
 

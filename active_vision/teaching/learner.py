@@ -19,6 +19,7 @@ from active_vision.memory.view import Describer, Example, View
 from active_vision.networks.network import Network
 from active_vision.results import FEATURELESS, Lesson
 from active_vision.teaching.corrections import same_views
+from active_vision.teaching.description import MapsDescriber
 
 BoxLike = Sequence[float] | None  # x, y, width, height in pixels; None for the whole image
 
@@ -31,7 +32,9 @@ class Learner:
     ) -> None:
         self._profile, self._networks = profile, networks
         self.auto_refresh = True  # false: only `refresh`, `views` and changes read the file
-        self._memory = Memory(path, [profile, *networks])
+        self.maps = next((network.maps for network in networks if network.maps), None)
+        late = [*networks, MapsDescriber(self.maps)] if self.maps else networks
+        self._memory = Memory(path, [profile, *late])
 
     def close(self) -> None:
         self._memory.close()

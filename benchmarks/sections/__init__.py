@@ -34,6 +34,7 @@ SECTIONS = {
     "soak": load.soak,
     # These measure time, and need a quiet machine.
     "finding": real.finding,
+    "patches": real.against_patches,
     "classes": classes.measure,
     "scenes": scenes.measure,
     "speed": speed.measure,
@@ -41,4 +42,5 @@ SECTIONS = {
     "deadlines": deadlines.in_python,
     "ros": deadlines.in_ros,
     "load": load.overload,
+    "idle": load.idle,
 }

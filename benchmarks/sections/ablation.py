@@ -8,7 +8,6 @@ import numpy as np
 
 from active_vision import Recognizer, images, stages
 from active_vision.cortex import local
-from active_vision.datasets.detections import tally
 from active_vision.profiles import Profile, default
 from benchmarks.bench import Bench, Row, Tables, best_guess, examples, held_out, read, spread
 from benchmarks.sections import real
@@ -44,6 +43,8 @@ def measure(bench: Bench) -> Tables:
         rows.append(_row(bench, "Keypoints: a regular grid instead"))
     with mock.patch.object(stages, "SACCADE_WAVELENGTHS", ()):
         rows.append(_row(bench, "The class trees", without_trees))
+    with mock.patch.object(stages, "_compare_grids", lambda *_: None):
+        rows.append(_row(bench, "The comparison on a grid"))
     with mock.patch.object(stages, "_saccade", no_saccade):
         rows.append(_row(bench, "The fovea: no saccades"))
     return {"ablation": [*rows, _row(bench, "The Hough votes", without_votes)]}
@@ -58,9 +59,9 @@ def _row(bench: Bench, title: str, change=lambda profile: profile, camera=images
                 for label, image, box in examples(bench.split(name).train)
             )
             if name in FINDING and eye.can_find:
-                truths = real.frames(bench, name)
-                truths = dict(list(truths.items())[:: len(truths) // PICTURES or 1])
-                found.append(_average_precision(eye, truths, camera))
+                truths = real.some(real.frames(bench, name), PICTURES)
+                seen = [eye.find(camera(read(path)), min_confidence=0.01) for path in truths]
+                found.append(real.average_precision(truths, seen))
             if name in NAMING:
                 test = spread(
                     [sample for sample in real.nameable(bench, name) if sample.label], BOXES
@@ -69,14 +70,3 @@ def _row(bench: Bench, title: str, change=lambda profile: profile, camera=images
                 guessed.append(real.best_guesses(test, list(guesses)))
     finding = {"Finding: average precision, %": statistics.fmean(found) if found else None}
     return {"Without": title, **finding, "Best guess, %": statistics.fmean(guessed)}
-
-
-def _average_precision(eye: Recognizer, truths: dict, camera) -> float:
-    """It needs no threshold, which a missing part would put out of calibration."""
-    marks = []
-    for path, truth in truths.items():
-        own = tally(path, eye.find(camera(read(path)), min_confidence=0.01), truth)
-        marks += [(hit.confidence, hit in own.hits) for hit in own.hits + own.false_alarms]
-    right = np.array([hit for _, hit in sorted(marks, reverse=True)])
-    precisions = np.cumsum(right) / np.arange(1, len(right) + 1)
-    return float(100 * precisions[right].sum() / sum(map(len, truths.values())))

@@ -20,9 +20,13 @@ def measure(bench: Bench) -> Tables:
     by_path = real.frames(bench, "scenes")
     frames, truths = list(map(read, by_path)), list(by_path.values())
     rooms = _teaching_backgrounds(train, bench.backgrounds())
-    with bench.eye("scenes") as eye, Recognizer(profile=held_out("scenes")) as alone:
+    with (
+        bench.eye("scenes") as eye,
+        bench.eye("scenes", models=real.CHOICES["Network"]) as learned,
+        Recognizer(profile=held_out("scenes")) as alone,
+    ):
         learn_unboxed(alone, examples(train))
-        eyes = {"Ours": eye, "Ours, taught without boxes": alone}
+        eyes = {"V1": eye, "V1, taught without boxes": alone, "Network": learned}
         finders = {name: each.find for name, each in eyes.items()}
         runs = race(finders | {"SIFT + RANSAC": Sift(train).find}, frames)
         return {

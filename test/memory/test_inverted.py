@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numba import njit
 
-from active_vision.compiled import distance_32
 from active_vision.cortex import features
+from active_vision.jit import distance_32
 from active_vision.memory import inverted
 
 distance = njit(lambda a, b: distance_32(a, 1, b, 0))

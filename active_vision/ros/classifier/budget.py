@@ -16,7 +16,7 @@ class Budget:
     def __init__(self, seconds: float) -> None:
         if not seconds >= 0:
             raise ValueError(f"time_budget is {seconds}: give seconds above 0, or 0 for no limit")
-        self._seconds = seconds
+        self._seconds, self.limited = seconds, seconds > 0
         self._arrival = time.monotonic()
 
     @property

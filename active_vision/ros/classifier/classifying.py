@@ -38,7 +38,9 @@ class Classifying:
         self._node, self._eye, self._feed, self._jobs = node, eye, feed, jobs
         self._latency = latency
         self._results = Outlet(node, Classification, "classification")
-        stream = Stream(node, lambda: node.watched or self._results.wanted(), self._publish)
+        stream = Stream(
+            node, feed.demand, lambda: node.watched or self._results.wanted(), self._publish
+        )
         self._fixations = FixationBuffer(node, stream) if eye.reads_fixations else None
         if not self._fixations:
             feed.listeners.append(stream)
@@ -51,7 +53,9 @@ class Classifying:
         if self._fixations and not given(request.image):
             waited = await self._fixations.wait(request.not_before)
         else:
-            waited = await self._feed.wait(request.image, request.not_before)
+            waited = await self._feed.wait(
+                request.image, request.not_before, hurried=budget.limited
+            )
         view, samples = self._subject(request)
         if self._eye.can_find:
             view = await self._feed.in_detail(view, budget.left(waited=waited))

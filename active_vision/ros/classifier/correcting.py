@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from builtin_interfaces.msg import Time
+
 from active_vision import Recognizer
 from active_vision.geometry import Box
 from active_vision.memory import labels
@@ -34,6 +36,7 @@ class Correcting:
                 "leave object_id at 0, and give a roi"
             )
         label = labels.checked(request.label) if request.label else None
+        await self._feed.wait(request.image, Time())
         view = await self._feed.in_detail(self._feed.view(request.image))
         box = to_box(request.roi, view) or await self._writer.do(self._detected, view)
         if box is None and not given(request.image):

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import dataclasses
 import time
+from collections.abc import Callable
 
+from active_vision.msg import Features
 from active_vision.ros import images
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.frames import Frame, Picture
@@ -17,8 +19,10 @@ PATIENCE = 2.0  # seconds
 
 
 class Detail:
-    def __init__(self, node: VisionNode[ClassifierSettings], fingerprint: str) -> None:
-        self._node, self._fingerprint, self._news = node, fingerprint, Event(node)
+    def __init__(
+        self, node: VisionNode[ClassifierSettings], unpack: Callable[[Features], Frame]
+    ) -> None:
+        self._node, self._unpack, self._news = node, unpack, Event(node)
         self._client = node.create_client(GetFrame, "get_frame")
 
     async def __call__(self, view: Picture, budget: float | None = None) -> Picture:
@@ -35,7 +39,7 @@ class Detail:
             self._client.remove_pending_request(pending)
             self._node.complain("get_frame gave no frame, so a shrunken one is used")
             return view
-        frame = Frame.from_message(pending.result().features, self._fingerprint)
+        frame = self._unpack(pending.result().features)
         older = seconds(frame.header.stamp) < seconds(view.header.stamp)
         if older or frame.camera_shape != view.camera_shape:
             return view  # the camera has changed, or another feature_node answered

@@ -37,14 +37,14 @@ class Finding:
         self._node, self._eye, self._feed, self._jobs = node, eye, feed, jobs
         self._latency, self._depth = latency, depth
         self._detections = Outlet(node, Detections, "detections")
-        feed.listeners.append(Stream(node, self._detections.wanted, self._publish))
+        feed.listeners.append(Stream(node, feed.demand, self._detections.wanted, self._publish))
 
     async def find_objects(self, request: FindObjects.Request, reply: FindObjects.Response) -> None:
         budget = Budget(request.time_budget)
         if not (taught := self._eye.labels):
             raise ValueError("the memory is empty: teach an object with learn_class first")
         labels = [names.known(label, taught) for label in candidates(request.labels) or ()]
-        waited = await self._feed.wait(request.image, request.not_before)
+        waited = await self._feed.wait(request.image, request.not_before, hurried=budget.limited)
         view = await self._feed.in_detail(
             self._feed.view(request.image), budget.left(waited=waited)
         )

@@ -36,7 +36,7 @@ class Guiding:
         self._hypotheses = node.create_publisher(Hypotheses, "hypotheses", 10)
         node.create_subscription(String, "sought", self._on_sought, LATCHED)
         node.create_subscription(Fixation, "fixation", self._on_fixation, 1)
-        feed.listeners += [self._on_frame, Stream(node, self._wanted, self._answer)]
+        feed.listeners += [self._on_frame, Stream(node, feed.demand, self._wanted, self._answer)]
 
     def _wanted(self) -> bool:
         if not self._node.count_publishers(self._node.resolve_topic_name("sought")):

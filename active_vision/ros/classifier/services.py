@@ -8,7 +8,7 @@ from typing import Any
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.qos import QoSProfile
 
-from active_vision.memory.memory import MOST_CLASSES
+from active_vision.memory.labels import MOST_CLASSES
 from active_vision.ros.discovery import ReplyGate
 from active_vision.ros.node import VisionNode
 

@@ -13,6 +13,7 @@ class ClassifierSettings(NodeSettings):
     memory_path: str = setting("", "The memory file; empty for the default under ROS_HOME")
     profile: str = setting("default", "The recogniser's settings", choices=tuple(PROFILES))
     models: Sequence[str] = setting(("",), "ONNX files of networks, to run as the last stages")
+    network: bool = setting(True, "Use the recommended network, if `model add` has added it")
     stale_after: float = setting(
         0.5, "Seconds after its receipt that a frame is too old to use", within=(0.01, 3600.0)
     )

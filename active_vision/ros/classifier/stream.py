@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.node import VisionNode
+from active_vision.ros.pacing import Demand
 from active_vision.ros.topics import RateLimiter
 
 T = TypeVar("T")
@@ -18,16 +19,18 @@ class Stream(Generic[T]):
     def __init__(
         self,
         node: VisionNode[ClassifierSettings],
+        demand: Demand,
         wanted: Callable[[], object],
         work: Callable[[T], Awaitable[None]],
     ) -> None:
         self._node, self._wanted, self._work = node, wanted, work
         self._limiter = RateLimiter(node.settings.rate)
-        self._busy = False
+        self._demand, self._busy = demand, False
 
     def __call__(self, newest: T) -> None:
         if not self._busy and self._wanted() and self._limiter.due():
             self._busy = True
+            self._demand.renew()
             self._node.spawn(self._run, newest)
 
     async def _run(self, newest: T) -> None:

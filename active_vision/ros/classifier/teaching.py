@@ -6,6 +6,8 @@ import contextlib
 import functools
 import time
 
+from builtin_interfaces.msg import Time
+from sensor_msgs.msg import Image
 from std_msgs.msg import Bool
 from std_srvs.srv import Trigger
 
@@ -79,6 +81,7 @@ class Teaching:
     async def locate_object(
         self, request: LocateObject.Request, reply: LocateObject.Response
     ) -> None:
+        await self._feed.wait(Image(), Time())
         frame, at = self._feed.newest(), None
         if request.at_point:
             point = request.point.x, request.point.y
@@ -151,6 +154,7 @@ class Teaching:
     async def _next(self, seen: Picture, until: float) -> Frame | None:
         """The newest frame once it is not `seen`; None once the time is up or the watch ends."""
         while not (self._watched and self._finished) and time.monotonic() < until:
+            self._feed.demand.renew()
             if self._feed.frame is not seen:
                 return self._feed.frame
             await self._feed.news.wait()

@@ -28,6 +28,7 @@ from active_vision.ros.fixation.optics import Optics
 from active_vision.ros.fixation.settings import FixationSettings
 from active_vision.ros.frames import Frame, packed
 from active_vision.ros.node import VisionNode
+from active_vision.ros.pacing import Demand
 from active_vision.ros.topic_monitor import TopicMonitor
 from active_vision.ros.topics import LATCHED, RateLimiter, audience
 
@@ -63,7 +64,7 @@ class Looking:
         self._fixations = node.create_publisher(Fixation, "fixation", 10)
         self._targets = node.create_publisher(PointStamped, "gaze_target", 10)
         self._sought = node.create_publisher(String, "sought", LATCHED)
-        self._last_frame = time.monotonic()
+        self._demand, self._last_frame = Demand(node), time.monotonic()
         self.begin()
         self._monitor = TopicMonitor(node, Features, "features", self._on_features, "feature_node")
         node.create_subscription(Hypotheses, "hypotheses", self._on_hypotheses, 10)
@@ -135,6 +136,7 @@ class Looking:
         self._last_frame = now
         if not self._wanted():
             return
+        self._demand.renew()
         frame = Frame.from_message(message)
         if (view := self._viewpoint(frame, now)) is None:
             self._sights.clear()
