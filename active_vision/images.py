@@ -106,10 +106,15 @@ def zoomed(image: Array, factor: float) -> Array:
 
 
 def warped(image: Array, warp: Array, width: int, height: int) -> Array:
-    """A patch whose coordinates `warp` (2, 3) takes to the image's, sampled twice over."""
-    fine = warp @ np.array([[0.5, 0, 0.25], [0, 0.5, 0.25], [0, 0, 1]]) - [0, 0, 0.5]
-    flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (2 * width, 2 * height)
-    return halved(cv2.warpAffine(image, fine, size, None, flags, cv2.BORDER_REPLICATE))
+    """A patch whose coordinates `warp` (2, 3) takes to the image's.
+
+    Where that shrinks the image much, it is sampled twice over.
+    """
+    over = 2 if abs(warp[0, 0] * warp[1, 1] - warp[0, 1] * warp[1, 0]) > 2 else 1
+    fine = warp @ np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, over]]) / over - [0, 0, 0.5]
+    flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (over * width, over * height)
+    patch = cv2.warpAffine(image, fine, size, None, flags, cv2.BORDER_REPLICATE)
+    return halved(patch) if over == 2 else patch
 
 
 def capped(image: Array, longest_side: int) -> tuple[Array, float]:

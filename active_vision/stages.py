@@ -34,7 +34,7 @@ BATCH = 300  # descriptors that are looked up in one step
 REGION_SIDES = (128, 320)  # pixels: the size of a region that an object fills is brought within
 LEAST_FILL = 0.2  # the overlap with such a region of an object that counts as filling it
 MOST_PEAKS = 300
-HOPELESS, DOUBTFUL, SURE, CERTAIN = 0.04, 0.5, 0.97, 0.99  # chances
+FAINT, HOPELESS, DOUBTFUL, SURE, CERTAIN = 0.01, 0.04, 0.5, 0.97, 0.99  # chances
 MOST_MISSES = 6  # saccades that find nothing, which end a round; thrice as many peaks are read
 VIEWS_TRIED, RIVALS, FINALISTS = 2, 2, 2
 PATCH = 100  # pixels a side, of what a saccade takes in
@@ -67,9 +67,7 @@ def vote(query: Query) -> Steps:
     if not query.anywhere:
         side = np.clip(query.box.size, *REGION_SIDES) * max(query.box[2:]) / query.box.size
     pyramids = {
-        source.number: features.octaves(
-            query.region.image, min(side, features.LONGEST_SIDE), source
-        )
+        source.number: features.octaves(query.region.image, side, source)
         for source in query.sources
         if source.number not in given.sources
     }
@@ -206,7 +204,8 @@ def _proposal_at(query: Query, peak: Peak) -> Proposal | None:
 def _saccades(query: Query, most_misses: int) -> Steps:
     for proposal in query.peaks:
         near = query.at is None or proposal.box.grown(1.3).holds(query.at)
-        if most_misses and near and proposal.chance >= HOPELESS and _is_new(query, proposal):
+        least = FAINT if len(query.proposals) < FINALISTS else HOPELESS  # as in a dark room
+        if most_misses and near and proposal.chance >= least and _is_new(query, proposal):
             yield from _saccade(query, proposal)
             most_misses -= proposal.chance < DOUBTFUL
 
@@ -244,7 +243,7 @@ def _saccade(query: Query, proposal: Proposal) -> Steps:
     if proposal not in query.proposals:
         query.proposals.append(proposal)
     query.update(proposal)
-    if HOPELESS / 2 < proposal.chance < CERTAIN:
+    if proposal.chance < CERTAIN and (proposal.chance > HOPELESS or proposal is query.proposals[0]):
         yield "grids", len(query.sources)
         _compare_grids(query, proposal, warp)
     if HOPELESS < proposal.chance < SURE:
@@ -260,9 +259,10 @@ def _saccade(query: Query, proposal: Proposal) -> Steps:
 
 
 def _compare_grids(query: Query, proposal: Proposal, warp: Array) -> None:
-    for source in query.sources:
-        grid = proposal.model.grids[source.number][proposal.view]
-        seen = dense.describe(source, query.image, warp, grid[:, -2:])
+    grids = [proposal.model.grids[source.number][proposal.view] for source in query.sources]
+    patch, points = dense.patch(query.image, warp, grids[0][:, -2:])  # all have the same cells
+    for source, grid in zip(query.sources, grids, strict=True):
+        seen = source.upright(patch, points)
         cues = dense.likeness(grid, seen)
         if source is features.V1:  # an object that is enlarged to the grid looks blurred
             cues.append(math.log(np.clip(math.hypot(*warp[:, 0]), 16, 128)))

@@ -46,6 +46,7 @@ EPISODES = (
     Episode(1000, 99, 240),
     Episode(0.5, 99, 160, disturbed=True),
     Episode(0.5, 2, 100),
+    Episode(3, 6, 60, disturbed=True),
     Episode(3, 4, 40),
     Episode(1, 99, 24),
     Episode(1, 1, 24),
@@ -121,6 +122,7 @@ def shown(path, objects, episode, random):
     objects = [(label, Box.checked(box, image.shape, 1)) for label, _, box in objects]
     if episode.disturbed and random.random() < 0.5:
         gains = random.uniform(-0.5, 0.2) + random.normal() * np.array([-0.15, 0, 0.12])
+        gains -= random.choice([0, 0, 0.6, 1.2])  # the lamp is off
         image = np.uint8(np.minimum(image * np.exp(gains), 255))
     for _ in range(random.choice([0] * 9 + [1, 2, 3]) * episode.disturbed):
         width, image = image.shape[1], np.rot90(image).copy()

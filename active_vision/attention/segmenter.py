@@ -17,8 +17,8 @@ from active_vision.images import Array
 SIDE = 96  # pixels
 LEVELS = 3  # each at half the resolution of the one before
 MARGIN = 1.35  # times an object's box: the window in which it is seen best
-LEAST_FILL = 0.2  # of a user's box, by a plausible object
-LEAST_SPAN = 0.5  # of a user's box, by a plausible object's own box
+LEAST_FILL = 0.1  # of a user's box, by a plausible object
+LEAST_SPAN = 0.2  # of a user's box, by a plausible object's own box
 
 _PLACE = np.dstack(np.meshgrid(*[np.linspace(-1, 1, SIDE)] * 2))
 

@@ -69,12 +69,14 @@ class Source:
     """Local descriptors of an image at its own resolution, from V1 cells."""
 
     number = SOURCES.index("v1")
+    longest_side = LONGEST_SIDE  # of the finest octave
+    taught = 90  # descriptors of an object at each size, and as many of its surroundings
 
     def keypoints(self, image: Array) -> Features:
         return self._steered(image, runner_up=1.0)
 
-    def to_teach(self, image: Array, turn: int) -> Features:
-        """More of them, so that some match in any case. Each `turn` may give others."""
+    def to_teach(self, image: Array) -> Features:
+        """More of them, so that some match in any case."""
         return self._steered(image, runner_up=0.7)
 
     def upright(self, image: Array, points: Array) -> Array:
@@ -99,7 +101,7 @@ V1 = Source()
 
 def octaves(image: Array, longest_side: float, source: Source = V1) -> Iterator[Features]:
     """The features of an image that is brought to this size, an octave at a time, coarse first."""
-    zoom = longest_side / max(image.shape[:2])
+    zoom = min(longest_side, source.longest_side) / max(image.shape[:2])
     pyramid = [images.zoomed(image, zoom)]
     while len(pyramid) < OCTAVES and min(pyramid[-1].shape[:2]) >= 2 * NARROWEST:
         pyramid.append(images.halved(pyramid[-1]))

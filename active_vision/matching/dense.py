@@ -30,15 +30,16 @@ def make_grid(source: Source, image: Array, mask: Array, box: Box) -> Array:
     cells = cells[(abs(cells) * box.size / CELLS < np.divide(box[2:], 2)).all(axis=1)]
     x, y = (cells * box.size / CELLS + box.centre).astype(int).T
     cells = cells[mask[y, x] > 0] if mask[y, x].any() else cells
-    return np.column_stack([describe(source, image, upright(box), cells), cells]).astype(np.int8)
+    return np.column_stack([source.upright(*patch(image, upright(box), cells)), cells]).astype(
+        np.int8
+    )
 
 
-def describe(source: Source, image: Array, warp: Array, cells: Array) -> Array:
-    """The descriptors at `cells` (n, 2) of the view that `warp` places in an image."""
+def patch(image: Array, warp: Array, cells: Array) -> tuple[Array, Array]:
+    """Where `warp` places a view in an image, and the pixels of `cells` (n, 2) in that patch."""
     half = (abs(cells).max(axis=0).astype(int) + 3) // 2 * 2 * SPACING
     to_unit = np.vstack([np.column_stack([np.eye(2), -half]) / (CELLS * SPACING), [0, 0, 1]])
-    patch = images.warped(image, warp @ to_unit, *(2 * half).tolist())
-    return source.upright(patch, cells * float(SPACING) + half)
+    return images.warped(image, warp @ to_unit, *(2 * half).tolist()), cells * float(SPACING) + half
 
 
 def likeness(grid: Array, seen: Array) -> list[float]:

@@ -22,8 +22,8 @@ from active_vision.jit import distance_32, prefetch
 VOCABULARIES = ("vocabulary", "maps")  # the constants that hold the words of each source
 BRANCHES, WORDS = 64, 64 * 48
 BEAM, PROBES = 2, 12  # branches, and then words, that a lookup considers
-ROWS_READ = 350  # after which it opens no further word
-NEIGHBOURS = 6  # that a descriptor is matched to
+ROWS_READ = 250  # after which it opens no further word
+NEIGHBOURS = 4  # that a descriptor is matched to
 # The vocabulary is of ordinary photographs, so it is the rival that is there even with one class:
 # a match must be nearer than this many times the nearest word, in squared distance.
 CLUTTER = 1.25

@@ -16,7 +16,7 @@ from active_vision.images import Array
 CONTEXT = 2.0  # the picture is kept out to this many times the box, to tell object from background
 LONGEST_SIDE = 400  # of the box, in the stored picture
 # Raise this with any change to what a description holds, and memories derive theirs again.
-DESCRIPTION_VERSION = 6
+DESCRIPTION_VERSION = 7
 Description = dict[str, Array]  # named tables that a profile derives from a view
 
 

@@ -15,17 +15,17 @@ from active_vision.images import Array
 
 STRIDE = 8  # pixels between cells, the first of which is centred on the first pixel
 FINE = 24  # of the channels. The rest are from twice the stride.
-ROLLS = (
-    0,
-    20,
-    -20,
-)  # degrees, taught at successive sizes, since the maps do not turn with an image
 
 
 class Maps(Source):
-    """`run` is the `maps` graph of `networks.mobilenet`. `fitting/maps.py` fits the projection."""
+    """`run` is the `maps` graph of `networks.mobilenet`. `fitting/maps.py` fits the projection.
+
+    They do not turn with the image, so a rolled object is left to V1's until it is aligned.
+    """
 
     number = MAPS
+    longest_side = 480  # a little more than half the time of 640, and it finds as much
+    taught = 40  # cells overlap widely, and more of them only match clutter
 
     def __init__(self, run: Callable[[Array], Array], fingerprint: str) -> None:
         self._run = run
@@ -35,14 +35,8 @@ class Maps(Source):
         """The cells of one colour of a chessboard."""
         return self._features(image, every=2)
 
-    def to_teach(self, image: Array, turn: int) -> Features:
-        degrees, size = ROLLS[turn % len(ROLLS)], image.shape[1::-1]
-        warp = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), degrees, 1)
-        found = self._features(cv2.warpAffine(image, warp, size, borderMode=cv2.BORDER_REPLICATE))
-        points = ((found.points - warp[:, 2]) @ warp[:, :2]).astype(np.float32)
-        angles = found.angles + np.float32(np.radians(degrees))
-        rolled = Features(points, found.wavelengths, angles, found.descriptors, found.sources)
-        return rolled[((points >= 0) & (points < size)).all(axis=1)]
+    def to_teach(self, image: Array) -> Features:
+        return self._features(image)
 
     def upright(self, image: Array, points: Array) -> Array:
         fitted = constants.load("maps")

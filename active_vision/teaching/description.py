@@ -26,7 +26,6 @@ from active_vision.networks.maps import Maps
 
 SIZES = 29 * 2 ** (np.arange(9) / 3)  # pixels, that an object's local descriptors are taken at
 MOST_ZOOM = 2.1  # a picture that is enlarged more shows nothing new
-PER_SIZE = 90  # descriptors of the object, and as many of its surroundings
 TWIN = 3000  # the squared distance within which a neighbour may be another copy of the object
 SMALL = 50  # pixels: under this size most descriptors reach past the object, which is then also
 BACKDROPS = (240, 170, 100, 30)  # shown before these grey levels
@@ -48,7 +47,9 @@ class MapsDescriber:
 
     def __init__(self, maps: Maps) -> None:
         self._maps = maps
-        self.fingerprint = f"maps-{revision(maps.fingerprint, constants.checksum('figure'))}"
+        self.fingerprint = (
+            f"maps-{revision(maps.fingerprint, maps.taught, constants.checksum('figure'))}"
+        )
 
     def describe(self, view: View) -> Description:
         image = view.decoded()
@@ -134,7 +135,7 @@ def _figure(image: Array) -> Array:
 def _local_rows(source: Source, image: Array, weights: Array, box: Box) -> Array:
     """Rows for the inverted index, of the object and of its surroundings, at every size."""
     random, rows = np.random.default_rng(0), []
-    for turn, size in enumerate(SIZES[: max(np.count_nonzero(MOST_ZOOM * box.size >= SIZES), 4)]):
+    for size in SIZES[: max(np.count_nonzero(MOST_ZOOM * box.size >= SIZES), 4)]:
         zoom = min(size / box.size, 3 * SIZES[-1] / max(image.shape))
         level = images.bgr(images.zoomed(image, zoom))
         chance = cv2.resize(weights, level.shape[1::-1])
@@ -142,7 +143,7 @@ def _local_rows(source: Source, image: Array, weights: Array, box: Box) -> Array
         for grey in BACKDROPS if size < SMALL and chance.min() == 0 else ():
             plain = np.full_like(level, grey)
             renderings.append(cv2.blendLinear(level, plain, chance, 1 - chance))
-        found = [source.to_teach(each, turn) for each in renderings]
+        found = [source.to_teach(each) for each in renderings]
         own, beside = (
             each[random.permutation(len(each))] for each in (Features.joined(found), found[0])
         )
@@ -150,11 +151,11 @@ def _local_rows(source: Source, image: Array, weights: Array, box: Box) -> Array
         own = own[chance[y, x] > random.random(len(own))]
         beside = beside[(abs(beside.points / zoom - box.centre) / box[2:]).max(axis=1) > 0.55]
         x, y = beside.points.astype(int).T
-        beside = beside[chance[y, x] < MIDDLE / 2][:PER_SIZE]
+        beside = beside[chance[y, x] < MIDDLE / 2][: source.taught]
         gaps = np.square(beside.descriptors[:, None] - own.descriptors.astype(np.float32)).sum(2)
         beside = beside[gaps.min(axis=1, initial=TWIN) >= TWIN]
         rows += [
-            _rows(own[:PER_SIZE], box, zoom, 0),
+            _rows(own[: source.taught], box, zoom, 0),
             _rows(beside, box, zoom, inverted.SURROUNDINGS),
         ]
     return np.vstack(rows)

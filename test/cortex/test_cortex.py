@@ -110,4 +110,4 @@ def test_local_descriptors_match_across_a_roll_and_their_angles_give_it(degrees)
 def test_inconsistent_features_are_refused(count, x, wavelength, angle):
     poses = np.full((count, 2), x), np.array([wavelength]), np.array([angle])
     with pytest.raises(ValueError):
-        Features(*poses, np.zeros((1, local.SIZE)))
+        Features(*poses, np.zeros((1, local.SIZE)), np.zeros(1, np.uint8))

@@ -1,7 +1,5 @@
 """The learned stage, with a toy network and, where `make network` has made it, a real one."""
 
-from pathlib import Path
-
 import cv2
 import numpy as np
 import pytest
@@ -13,8 +11,6 @@ from active_vision.cli import main
 from active_vision.datasets.evaluation import accuracy, ask, teach
 from active_vision.datasets.splits import read_split
 
-MOBILENET = Path(__file__).parents[2] / "benchmarks/cache/mobilenetv3_small_100.lamb_in1k.onnx"
-
 
 @pytest.fixture
 def eye(tmp_path):
@@ -23,13 +19,6 @@ def eye(tmp_path):
         plain.learn_all((str(seed), thing(seed), None) for seed in range(6))
     with Recognizer(tmp_path / "memory.db", models=[toy(tmp_path / "toy.onnx")]) as eye:
         yield eye
-
-
-@pytest.fixture
-def mobilenet():
-    if not MOBILENET.exists():
-        pytest.skip("run `make network` to convert MobileNet, which needs PyTorch")
-    return MOBILENET
 
 
 def test_a_settled_answer_needs_no_network(eye):
@@ -69,7 +58,7 @@ def test_a_network_runs_only_within_the_limits(eye):
 )
 def test_an_unsuitable_file_is_named_at_the_start(tmp_path, capsys, make, cause):
     make(tmp_path / "bad.onnx")
-    assert main(["list", "--model", str(tmp_path / "bad.onnx")]) == 1
+    assert main(["classify", __file__, "--model", str(tmp_path / "bad.onnx")]) == 1
     message = capsys.readouterr().err
     assert "bad.onnx" in message and cause in message
 

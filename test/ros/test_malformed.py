@@ -54,6 +54,7 @@ def absurd_features(draw, frame):
     )
     message.angles = packed("f", real.angles[rows] * draw(factors))
     message.descriptors = packed("b", real.descriptors[rows])
+    message.sources = packed("B", real.sources[rows] + draw(st.sampled_from([0, 0, 0, 1, 2])))
     shapes = st.sampled_from([(1, 1), (8, 8), (8, 640), (640, 8), (700, 700)])
     spoilers = {
         "camera_width": SIZES,
