@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from active_vision.clock import Clock
-from active_vision.matching.confidence import distinct
+from active_vision.matching.confidence import distinct, voted_box
 from active_vision.matching.query import Query
 from active_vision.results import (
     EMPTY,
@@ -114,8 +114,9 @@ def find(run: Run, least: float) -> Iterator[Findings]:
             revision = query.revision
             hypotheses = [Hypothesis(p.model.label, p.chance, p.box) for p in query.peaks[:SHOWN]]
             found = [
-                Detection(p.model.label, p.confidence, p.box, p.model.numbers[p.view])
+                Detection(p.model.label, p.confidence, box, p.model.numbers[p.view])
                 for p in distinct([p for p in query.proposals if p.confidence >= least])
+                for box in [voted_box(p, query.proposals)]
             ]
         yield Findings(
             found, complete=run.complete, elapsed=run.clock.elapsed, hypotheses=hypotheses

@@ -14,7 +14,7 @@ from active_vision.networks.network import Network
 
 ROWS = 12_000  # that each task of each set contributes, so that none outweighs another
 LATE = 5  # times as often
-MEMBERS, UNITS, UPDATES, DECAY = 4, 16, 2500, 5  # of a committee of perceptrons
+MEMBERS, UNITS, UPDATES, DECAY = 5, 20, 4000, 2  # of a committee of perceptrons
 
 
 def collect(name):

@@ -58,7 +58,8 @@ EPISODES = (
     Episode(2, 4, 40, staged="twins"),
     Episode(8, 3, 60, staged="desk"),
     Episode(3, 3, 40, staged="desk"),
-    Episode(1000, 6, 150, staged="backdrop"),
+    Episode(1000, 6, 400, staged="backdrop"),
+    Episode(3, 1, 60, staged="twins"),
 )
 WITH_TWO = (Episode(30, 6, 40), Episode(0.1, 3, 14), Episode(8, 3, 20))  # networks
 
@@ -82,7 +83,9 @@ def desk(image, box, room):
 def backdrop(image, random):
     """The picture before another plain backdrop; None if it has none."""
     mask = off_backdrop(image)[..., None]
-    return None if mask.all() else np.where(mask, image, np.uint8(random.integers(60, 256)))
+    return (
+        None if mask.all() else np.where(mask, image, np.uint8(min(random.integers(60, 300), 255)))
+    )
 
 
 @functools.cache
@@ -124,6 +127,13 @@ def shown(path, objects, episode, random):
         gains = random.uniform(-0.5, 0.2) + random.normal() * np.array([-0.15, 0, 0.12])
         gains -= random.choice([0, 0, 0.6, 1.2])  # the lamp is off
         image = np.uint8(np.minimum(image * np.exp(gains), 255))
+    if episode.disturbed and random.random() < 0.25:  # from farther away
+        zoom, (height, width) = random.uniform(0.4, 0.7), image.shape[:2]
+        image = images.zoomed(image, zoom)
+        objects = [(name, Box.checked(box.scaled(zoom), image.shape, 0)) for name, box in objects]
+        if min(height, width) >= 400:
+            margins = 0, height - image.shape[0], 0, width - image.shape[1]
+            image = cv2.copyMakeBorder(image, *margins, cv2.BORDER_REPLICATE)
     for _ in range(random.choice([0] * 9 + [1, 2, 3]) * episode.disturbed):
         width, image = image.shape[1], np.rot90(image).copy()
         objects = [(name, Box(y, width - x - w, h, w)) for name, (x, y, w, h) in objects]

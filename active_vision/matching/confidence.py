@@ -27,6 +27,7 @@ CUES = {
     "network": 3,
 }
 SAME_PLACE = 0.45  # the overlap of two boxes that are about one object
+VOTING = 0.3  # and of two of one class that are averaged
 
 
 @dataclass(eq=False)
@@ -81,6 +82,14 @@ def distinct(proposals: Sequence[Proposal]) -> list[Proposal]:
         if not any(_same_object(each, other) for other in kept):
             kept.append(each)
     return kept
+
+
+def voted_box(best: Proposal, proposals: Sequence[Proposal]) -> Box:
+    """Box voting (Gidaris and Komodakis 2015): the weighted mean of its class's boxes there."""
+    near = [each for each in proposals if each.k == best.k and each.box.overlap(best.box) > VOTING]
+    mean = np.average([each.box for each in near], 0, [each.chance**2 for each in near])
+    x, y, width, height = mean.tolist()
+    return Box(int(x), int(y), round(width), round(height))
 
 
 def _same_object(a: Proposal, b: Proposal) -> bool:

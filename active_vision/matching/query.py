@@ -25,6 +25,7 @@ CROWD = 30  # with this many classes, a lead over the second says all that it ca
 # The odds by which a rival must beat a region's leader. Among categories and faces the trees are
 # right more often than the closer look, which suits rigid things.
 INCUMBENCY = 2.0
+FUSED = 2.0  # the weight of the ranking after a network, which has seen most of the cues already
 
 
 @dataclass
@@ -119,7 +120,7 @@ class Query:
         """What the region's own ranking adds to a class's odds."""
         scores, leader = self.evidence.scores, self.evidence.order[0]
         if self.evidence.fused is not None:
-            return math.exp(scores[k] - scores[leader])
+            return math.exp(FUSED * (scores[k] - scores[leader]))
         return INCUMBENCY if k == leader else 1
 
     def _is_rejected(self, proposal: Proposal) -> bool:

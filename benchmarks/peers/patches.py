@@ -1,6 +1,6 @@
-"""A detector that matches DINOv2's patch tokens: NBNN and Hough voting, with exact neighbours."""
+"""A detector that matches DINOv2's patch tokens: exact NBNN, and connected components."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -19,8 +19,9 @@ from benchmarks.peers.networks import DINO, file
 PATCH, GRID = 14, 16  # pixels a side, and patches a side of the exported position embedding
 MEAN, STD = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
 LONGEST_SIDE = 644
-TAUGHT_SIZES = (56, 98)  # pixels, that a taught box is brought to
-REACH, MOST_PEAKS = 0.3, 20  # of agreement, in sizes
+TAUGHT_SIZES = (70, 140)  # pixels, that a taught box is brought to
+TWIN = 0.7  # the cosine from which a token of the surroundings may be of a taught object
+MARGIN = 0.1  # over the surroundings, that a token needs
 
 
 class Tokens:
@@ -34,7 +35,7 @@ class Tokens:
         self._session = onnxruntime.InferenceSession(graph.SerializeToString(), options)
 
     def __call__(self, image: Array, zoom: float) -> tuple[Array, Array]:
-        """The centres (n, 2) of the patches, in the image's pixels, and their unit tokens."""
+        """The patches' centres (rows, columns, 2), in the image's pixels, and their unit tokens."""
         columns, rows = (max(round(side * zoom / PATCH), 2) for side in image.shape[1::-1])
         rgb = images.resized(image, columns * PATCH, rows * PATCH)[..., ::-1] / np.float32(255)
         grid = self._positions[0, 1:].reshape(GRID, GRID, -1)
@@ -44,7 +45,7 @@ class Tokens:
             "positions": np.vstack([self._positions[0, :1], stretched])[None],
         }
         tokens = self._session.run(None, given)[0][0, 1:]
-        cells = np.dstack(np.meshgrid(range(columns), range(rows))).reshape(-1, 2) + 0.5
+        cells = np.dstack(np.meshgrid(range(columns), range(rows))) + 0.5
         centres = cells / (columns, rows) * image.shape[1::-1]
         return centres, tokens / np.linalg.norm(tokens, axis=1, keepdims=True)
 
@@ -69,46 +70,40 @@ def _open_up(model: onnx.ModelProto) -> Array:
 class Patches:
     def __init__(self, train: Sequence[Sample]) -> None:
         self._tokens, self._labels = Tokens(), sorted({sample.label for sample in train})
-        taught = cached(("patches", train), lambda: self._teach(train))
-        self._rows, self._classes, self._poses = map(np.concatenate, zip(*taught, strict=True))
+        taught = cached(("tokens", TAUGHT_SIZES, train), lambda: list(self._teach(train)))
+        rows, classes = map(np.concatenate, zip(*taught, strict=True))
+        self._rows, self._classes, around = (
+            rows[classes >= 0],
+            classes[classes >= 0],
+            rows[classes < 0],
+        )
+        self._around = around[(around @ self._rows.T).max(axis=1) < TWIN]
 
-    def _teach(self, train: Sequence[Sample]) -> list[tuple[Array, Array, Array]]:
-        """Tokens; their classes, -1 around the box; and the way to its centre, and its sides."""
-        taught = []
+    def _teach(self, train: Sequence[Sample]) -> Iterator[tuple[Array, Array]]:
+        """Tokens and their classes: of the ellipse in a box, and -1 for a sample of those outside."""
         for label, image, box in examples(progress(train, "DINOv2")):
             box = Box.checked(box, image.shape)
-            around = box.grown(2).intersection(Box.whole(image.shape))
+            around = box.grown(1.8).intersection(Box.whole(image.shape))
             for size in TAUGHT_SIZES:
                 centres, tokens = self._tokens(image[around.slices], size / box.size)
-                offsets = box.centre - (centres + around[:2])
-                apart = np.hypot(*(offsets / box[2:]).T)
-                classes = np.where(apart < 0.5, self._labels.index(label), -1)
-                poses = np.c_[offsets, np.tile(box[2:], (len(offsets), 1))] * size / box.size
-                kept = (apart < 0.5) | ((apart > 0.8) & (np.arange(len(apart)) % 3 == 0))
-                taught.append((tokens[kept], classes[kept], poses[kept]))
-        return taught
+                apart = np.hypot(*((centres + around[:2] - box.centre) / box[2:]).reshape(-1, 2).T)
+                kept = (apart < 0.45) | ((apart > 0.75) & (np.arange(len(apart)) % 3 == 0))
+                yield tokens[kept], np.where(apart < 0.5, self._labels.index(label), -1)[kept]
 
     def find(self, image: Array) -> list[Detection]:
-        """The peaks of the votes, best first. Their scores are not probabilities."""
-        zoom = LONGEST_SIDE / max(image.shape)
-        centres, tokens = self._tokens(image, zoom)
-        cosines = tokens @ self._rows.T
-        background = cosines[:, self._classes < 0].max(axis=1, initial=0)
-        nearest = np.where(self._classes < 0, -1, cosines).argmax(axis=1)
-        weights = np.maximum(cosines[np.arange(len(nearest)), nearest] - background, 0)
-        classes, poses = self._classes[nearest], self._poses[nearest] / zoom
-        places, sides = centres + poses[:, :2], poses[:, 2:]
-        sizes = np.sqrt(sides.prod(axis=1))
-        gaps = np.hypot(*(places[:, None] - places).T)
-        agree = (gaps < REACH * sizes[:, None]) & (classes[:, None] == classes)
-        found: list[Detection] = []
-        for _ in range(MOST_PEAKS):
-            scores = agree @ weights / (sizes * zoom / PATCH)
-            if scores[seed := scores.argmax()] <= 0:
-                break
-            support = agree[seed] * weights
-            box = Box.around(*np.average(np.c_[places, sides], 0, support))
-            if all(box.overlap(other.box) < 0.3 for other in found):
-                found.append(Detection(self._labels[classes[seed]], float(scores[seed]), box))
-            weights = weights - support
-        return found
+        """Regions whose patches match one class, best first. Their scores are not probabilities."""
+        centres, tokens = self._tokens(image, LONGEST_SIDE / max(image.shape))
+        cosines, shape = tokens @ self._rows.T, centres.shape[:2]
+        best = cosines.max(axis=1)
+        margins = (best - (tokens @ self._around.T).max(axis=1, initial=0)).reshape(shape)
+        classes = np.where(
+            margins > MARGIN, self._classes[cosines.argmax(axis=1)].reshape(shape), -1
+        )
+        found = []
+        for k in np.unique(classes[classes >= 0]):
+            count, regions, stats, _ = cv2.connectedComponentsWithStats(np.uint8(classes == k))
+            for region in range(1, count):
+                box = Box(*stats[region, :4].tolist()).scaled(image.shape[1] / shape[1])
+                score = margins[regions == region].mean() * np.log1p(stats[region, 4])
+                found.append(Detection(self._labels[k], float(score), box))
+        return sorted(found, key=lambda each: -each.confidence)

@@ -95,7 +95,7 @@ def test_a_frame_has_features_in_every_octave_and_they_see_colour():
 @pytest.mark.parametrize("degrees", [30, 90, 200])
 def test_local_descriptors_match_across_a_roll_and_their_angles_give_it(degrees):
     image, warp = thing(3, 256), cv2.getRotationMatrix2D((127.5, 127.5), degrees, 1)
-    before, after = map(features.one_scale, (image, cv2.warpAffine(image, warp, (256, 256))))
+    before, after = map(features.V1.keypoints, (image, cv2.warpAffine(image, warp, (256, 256))))
     before = before[np.linalg.norm(before.points - 128, axis=1) < 90]
     nearest = after[(before.descriptors @ after.descriptors.T.astype(int)).argmax(axis=1)]
     right = np.linalg.norm(before.points @ warp[:, :2].T + warp[:, 2] - nearest.points, axis=1) < 4

@@ -25,7 +25,7 @@ def indexed(descriptors, view=0):
 
 
 def test_a_descriptor_is_matched_to_its_own_class_if_that_is_allowed():
-    seen = [features.one_scale(thing(seed, 200)).descriptors for seed in range(3)]
+    seen = [features.V1.keypoints(thing(seed, 200)).descriptors for seed in range(3)]
     index = inverted.InvertedIndex([indexed(each) for each in seen])
     matches = index.match(seen[1], np.ones(3, bool))
     first = np.diff(matches.queries, prepend=-1) > 0
@@ -35,7 +35,7 @@ def test_a_descriptor_is_matched_to_its_own_class_if_that_is_allowed():
 
 
 def test_the_surroundings_of_a_class_count_against_it_and_no_other():
-    seen = features.one_scale(thing(0, 200)).descriptors
+    seen = features.V1.keypoints(thing(0, 200)).descriptors
     both = [np.concatenate(pair) for pair in zip(indexed(seen), indexed(seen, -1), strict=True)]
     matches = inverted.InvertedIndex([both, indexed(seen)]).match(seen, np.ones(2, bool))
     assert set(matches.classes) == {1}

@@ -142,7 +142,7 @@ def test_ctrl_c_during_the_imports_leaves_no_traceback(domain, name):
 def test_a_first_start_says_how_far_it_is_and_ends_at_once(domain, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     node, client = domain.start("classifier_node", namespace="/first"), domain.client("/first")
-    progress = r"still starting: compiling the inner loops, \d+ of"
+    progress = r"still starting: compiling the inner loops, \d+ are"
     status(client, "/first/classifier_node", lambda said: re.match(progress, said.message))
     assert ends_cleanly(node, signal.SIGINT) and re.search(progress, node.output)
     assert "classes in" not in node.output, "it went on until it had started"
