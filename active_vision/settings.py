@@ -14,9 +14,10 @@ def setting(
     *,
     within: tuple[float, float] | None = None,
     choices: tuple[str, ...] | None = None,
+    live: bool = False,
 ) -> T:
-    """A dataclass field with a description and the values that it may take."""
-    metadata = {"description": description, "within": within, "choices": choices}
+    """A dataclass field with a description, the values that it may take, and if it may change."""
+    metadata = {"description": description, "within": within, "choices": choices, "live": live}
     return cast(T, dataclasses.field(default=default, metadata=metadata))
 
 

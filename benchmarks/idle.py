@@ -30,12 +30,17 @@ def megabytes(node: Process, field: str) -> float:
     return int(re.findall(rf"^{field}:\s+(\d+)", text, re.MULTILINE)[0]) * 1024 / 1e6
 
 
+def furnish(memory: Path, network: Path | None) -> None:
+    """Copy these to where the nodes of a private domain look for them."""
+    networks.default_file().parent.mkdir()
+    shutil.copy(memory, networks.default_file().with_name("memory.db"))
+    if network:
+        shutil.copy(network, networks.default_file())
+
+
 def measured(data: Path, memory: Path, network: Path | None) -> Row:
     with private_domain() as domain:
-        networks.default_file().parent.mkdir()
-        shutil.copy(memory, networks.default_file().with_name("memory.db"))
-        if network:
-            shutil.copy(network, networks.default_file())
+        furnish(memory, network)
         nodes = [*map(domain.start, NODES), domain.start("teach_node", panel_port=0)]
         client, paths = domain.client(), {s.path for s in read_split(data / "scenes.tsv").test}
         still = [read(path) for path in sorted(paths)[:3] for _ in range(2 * CAMERA_RATE)]

@@ -1,12 +1,15 @@
 # Every parameter, at its default. Copy this file, edit it, and launch with params_file:=COPY.
-# Write fractional parameters with a point (5.0, not 5). They are read once, at start-up.
+# Write fractional parameters with a point (5.0, not 5).
+# Keep the /**/ in the keys: without it they miss the nodes under a namespace, and nothing says so.
 
 /**/feature_node:
   ros__parameters:
     compressed: false  # read JPEG or PNG frames from <image>/compressed
+    lens: auto         # raw or rectified; auto: rectified if the topic's name has "rect"
     profile: default   # the same as the classifier's
     network: true      # use the recommended network, if `active-vision model add` has added it
     threads: 1         # that OpenCV may use
+    autostart: true    # false: wait for a lifecycle manager
 
 /**/classifier_node:
   ros__parameters:
@@ -21,15 +24,19 @@
     min_confidence: 0.55 # that a detection needs; lower finds more, and more that is false
     rate: 10.0         # most results a second on each topic
     time_budget: 0.0   # seconds for each of those results; 0: no limit
+    idle_rate: 1.0     # searches a second for list_objects, while nobody listens; 0: none
+    target_frame: ""   # the TF frame of positions, such as map; empty: the camera's
     depth_topic: ""    # depth images aligned with the camera's; empty: none
     depth_tolerance: 0.05  # most seconds between the stamps of a frame and its depth
     threads: 1
+    autostart: true    # false: wait for a lifecycle manager
 
 /**/fixation_node:
   ros__parameters:
     rate: 5.0          # most fixations a second
     seed: 0            # of the random choice of targets
     search_timeout: 30.0  # seconds for a search whose goal gives none
+    target_frame: ""   # as the classifier's: a search then follows the base
     pan_joint: ""      # the head never moves until both joints are named
     tilt_joint: ""
     pan_sign: 1        # 1 if positive pan turns left, -1 if right
@@ -42,6 +49,7 @@
     joint_timeout: 0.5 # seconds after which a joint's state is stale
     settle_time: 0.15  # seconds after a movement that frames are still skipped
     threads: 1
+    autostart: true    # false: wait for a lifecycle manager
 
 /**/teach_node:
   ros__parameters:
@@ -60,3 +68,4 @@
     panel_port: 8765   # 0: no panel
     panel_token: ""
     threads: 1
+    autostart: true    # false: wait for a lifecycle manager

@@ -1,37 +1,37 @@
-"""A planner's question: which of these is in view? `python3 examples/planner.py mug bowl`
+"""Fetch something, and ask about anything new: `python3 examples/planner.py mustard`
 
-It prints each coarse-to-fine answer, and exits with 0 only if the object is recognised.
+The classifier needs `depth_topic`. With `target_frame: map`, the goal's x and y suit Nav2.
 """
 
 import sys
+from contextlib import closing
 
-import rclpy
-from active_vision.action import Recognize
-from rclpy.action import ActionClient
+import numpy as np
+from active_vision.msg import ObjectEvent
 
+from active_vision.ros.client import Client
 
-def on_feedback(message):
-    answer = message.feedback.result
-    print(f"after {answer.elapsed * 1000:.0f} ms: probably {answer.ranking[0].label}")
+STAND_OFF = 0.6  # metres before the object, on the line that it was seen along
 
+if len(sys.argv) != 2:
+    sys.exit(__doc__)
+label = sys.argv[1]
 
-def wait(future):
-    rclpy.spin_until_future_complete(node, future, timeout_sec=10.0)
-    return future.result() or sys.exit("the classifier did not reply")
+with closing(Client()) as robot:
+    events = robot.listen(ObjectEvent, "object_events")
 
+    seen = robot.outcome(robot.wait_for(labels=[label], timeout=3.0)).result
+    if seen.timed_out:
+        robot.outcome(robot.search(label=label))
+        seen = robot.outcome(robot.wait_for(labels=[label], timeout=3.0)).result
+    if not (seen.success and seen.object.has_position):
+        sys.exit(f"cannot fetch it: {seen.message if not seen.success else 'it has no position'}")
 
-rclpy.init()
-node = rclpy.create_node("planner")
-recognize = ActionClient(node, Recognize, "recognize")
-if not recognize.wait_for_server(timeout_sec=10.0):
-    sys.exit("nothing serves the action recognize: start classifier_node")
+    thing = seen.object
+    here, there = (np.array([p.x, p.y, p.z]) for p in (thing.seen_from, thing.position))
+    x, y, z = there + STAND_OFF * (here - there) / np.linalg.norm(here - there)
+    print(f"goal in {thing.position_frame}: {x:.2f} {y:.2f} {z:.2f}", flush=True)
 
-goal = Recognize.Goal(labels=sys.argv[1:], time_budget=1.0, confidence=0.9)
-handle = wait(recognize.send_goal_async(goal, on_feedback))
-reply = wait(handle.get_result_async()).result
-answer = reply.result
-if answer.status != answer.RECOGNIZED:
-    sys.exit(f"not recognised: {reply.message}")
-print(
-    f"{answer.label} ({answer.confidence:.0%}) at x={answer.box.x_offset}, y={answer.box.y_offset}"
-)
+    robot.wait_until(lambda: any(each.kind == each.UNKNOWN for each in list(events)), "a new thing")
+    new = next(each for each in list(events) if each.kind == each.UNKNOWN)
+    print(robot.call("learn_class", label=input("What is this? "), roi=new.object.box).message)

@@ -7,6 +7,7 @@ string maps                 # hash of the network whose maps gave some of them; 
 
 uint32 camera_width         # pixels, before the frame was shrunk
 uint32 camera_height
+bool rectified              # so that CameraInfo.p describes it, and not k and d
 sensor_msgs/Image frame     # bgr8 or mono8, at most 640 pixels a side
 sensor_msgs/Image salience  # 32FC1, covers the frame at a lower resolution
 

@@ -20,7 +20,7 @@ class Coverage:
     def __init__(self, directions: Array) -> None:
         self._directions = directions
         self._chance = np.full(len(directions), 1 / len(directions))
-        self._axis = np.zeros(3)
+        self._axis, self._turned = np.zeros(3), np.eye(3)
 
     def mark_seen(self, view: Viewpoint) -> None:
         """Note that a view was searched. More frames of the same view add nothing."""
@@ -28,6 +28,15 @@ class Coverage:
             self._axis = view.rotation[:, 2]
             self._chance[view.sees(self._directions, MARGIN)] *= MISS_RATE
             self._chance /= self._chance.sum()
+
+    def turn(self, rotation: Array) -> None:
+        """Move the chances with the scene. What comes within reach has not been seen."""
+        self._axis, self._turned = rotation @ self._axis, rotation @ self._turned
+        if np.trace(self._turned) < 1 + 2 * np.cos(MARGIN):  # enough to be worth a step of the grid
+            gaps = angle_between(self._directions @ self._turned, self._directions)
+            was = self._chance[gaps.argmin(axis=1)]
+            chance = np.where(gaps.min(axis=1) < MARGIN, was, self._chance.max())
+            self._chance, self._turned = chance / chance.sum(), np.eye(3)
 
     def promise(self, view: Viewpoint, shape: tuple[int, ...]) -> Array:
         """How much a saccade to each cell of a map of this shape would reveal, from 0 to 1."""

@@ -45,7 +45,7 @@ class Background:
     def changes(self, image: Array) -> Array | None:
         """The map of what has just moved or appeared in a frame; None if nothing has."""
         now = thumbnail(image)
-        return changes(now, [_relit(each, now) for each in list(self._states)])
+        return changes(now, [relit(each, now) for each in list(self._states)])
 
 
 def thumbnail(image: Array) -> Array:
@@ -64,7 +64,7 @@ def changes(now: Array, others: Iterable[Array]) -> Array | None:
     return 2 * np.array(telling, np.float32).mean(axis=0) - 1 if telling else None
 
 
-def _relit(then: Array, now: Array) -> Array:
+def relit(then: Array, now: Array) -> Array:
     """A thumbnail with the shadows of another: where they differ by a smooth, colourless gain."""
     gains = np.log((now + np.float32(20)) / (then + np.float32(20)))
     gain = gains.mean(axis=2)

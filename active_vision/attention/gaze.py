@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Iterable
 
@@ -19,6 +20,7 @@ FIRST_YIELD, LEAST_YIELD = 0.3, 0.12  # what exploring is worth, on the scale of
 YIELD_HALF_LIFE = 10  # fixations: about one sweep of a head's range
 SALIENCE_SHARE = 0.1  # of the appeal of unseen scene
 RESOLVE = 3  # the power of that appeal; higher leaves less of a sweep to chance
+MOST_DETOUR = 8  # fixations on the way to where the object was last seen
 CENTRED = 0.035  # radians
 
 
@@ -36,7 +38,24 @@ class Gaze:
         self._targets = Targets()
         self._coverage = Coverage(head.reach()) if head and label else None
         self._has_seen = False
+        self._expected: Array | None = None
         self._last: tuple[Viewpoint, float] | None = None
+
+    def expect(self, direction: Array) -> None:
+        """Look here first, where the object was last seen."""
+        self._expected = direction
+
+    def turn(self, rotation: Array) -> None:
+        """Keep what is known on the scene as the base turns, from old directions to new."""
+        for target in self._targets:
+            target.direction = rotation @ target.direction
+        if self._expected is not None:
+            self._expected = rotation @ self._expected
+        if self._coverage:
+            self._coverage.turn(rotation)
+        if self._last:
+            view, then = self._last
+            self._last = dataclasses.replace(view, rotation=rotation @ view.rotation), then
 
     def weigh(self, view: Viewpoint, hypotheses: Iterable[Hypothesis]) -> None:
         """Take in what the classifier suspects in a frame."""
@@ -56,7 +75,7 @@ class Gaze:
         promise = None
         if self._coverage and self._has_seen:
             promise = self._coverage.promise(view, salience.shape)
-        if point := self._best_target(view, promise):
+        if point := self._toward_expected(view) or self._best_target(view, promise):
             self._scanner.visit(*point, view.shape, now)
         else:
             point = self._scanner.next(_appeal(salience, promise), view.shape, now)
@@ -73,6 +92,19 @@ class Gaze:
         self._targets.confirm(view, found)
         best = self.head.rotation(self.head.aim(view.directions(found.box.centre)))
         return found if angle_between(best[:, 2], view.rotation[:, 2]) < CENTRED else None
+
+    def _toward_expected(self, view: Viewpoint) -> tuple[float, float] | None:
+        """Until that place has been fixated, or the head can get no nearer to it."""
+        if (direction := self._expected) is None:
+            return None
+        nearest = self.head.rotation(self.head.aim(direction)) if self.head else view.rotation
+        arrived = angle_between(nearest[:, 2], view.rotation[:, 2]) < CENTRED
+        if view.sees(direction) or arrived or self.fixations > MOST_DETOUR:
+            self._expected = None
+        if self._expected is None and not view.sees(direction):
+            return None
+        x, y = _route(view, direction)[0].tolist()
+        return x, y
 
     def _best_target(self, view: Viewpoint, promise: Array | None) -> tuple[float, float] | None:
         """Where to look for the best target, if that is likelier to pay than exploring.

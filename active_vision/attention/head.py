@@ -26,7 +26,7 @@ class Head(Settings):
     pan_max: float = setting(1.0, "Highest position of the pan joint, rad", within=TURN)
     tilt_min: float = setting(-0.35, "Lowest position of the tilt joint, rad", within=(-1.5, 1.5))
     tilt_max: float = setting(0.35, "Highest position of the tilt joint, rad", within=(-1.5, 1.5))
-    max_speed: float = setting(1.0, "Of each joint, rad/s", within=(0.01, 20.0))
+    max_speed: float = setting(1.0, "Of each joint, rad/s", within=(0.01, 20.0), live=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()

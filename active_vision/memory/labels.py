@@ -53,3 +53,11 @@ def damage_report(damaged: dict[str, list[int]]) -> str:
     """A sentence about the numbers of damaged views, by label; empty if there are none."""
     views = ", ".join(f"{len(each)} of {spoken(label)}" for label, each in damaged.items())
     return views and f"damaged views are left out ({views}): `active-vision repair` removes them"
+
+
+def in_ascii(text: str) -> str:
+    """RViz draws 3D text byte by byte, so accents are dropped and other letters become "?"."""
+    letters = (
+        each for each in unicodedata.normalize("NFD", text) if not unicodedata.combining(each)
+    )
+    return "".join(letters).encode("ascii", "replace").decode() or "?"

@@ -20,12 +20,14 @@ from active_vision.ros.classifier.guiding import Guiding
 from active_vision.ros.classifier.jobs import Jobs
 from active_vision.ros.classifier.latency_stats import LatencyStats
 from active_vision.ros.classifier.recognizing import Recognizing
-from active_vision.ros.classifier.services import Services
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.classifier.teaching import Teaching
+from active_vision.ros.classifier.tracking import Tracking
+from active_vision.ros.classifier.waiting import Waiting
 from active_vision.ros.classifier.writer import Writer
 from active_vision.ros.health import Report
 from active_vision.ros.node import VisionNode, run
+from active_vision.ros.services import Services
 from active_vision.warming import warm_up_teaching
 
 
@@ -33,6 +35,8 @@ class ClassifierNode(VisionNode[ClassifierSettings]):
     def __init__(self) -> None:
         super().__init__("classifier_node", ClassifierSettings)
         self._path = Path(self.settings.memory_path or default_path()).expanduser()
+        if self.settings.target_frame and not self.settings.depth_topic:
+            self.get_logger().warning("there will be no positions in target_frame: set depth_topic")
         added = networks.installed(self.settings.profile) if self.settings.network else []
         for file in added:
             self.get_logger().info(f"using {file}; network:=false turns it off")
@@ -40,20 +44,23 @@ class ClassifierNode(VisionNode[ClassifierSettings]):
         with self.starting():
             self._eye = eye = Recognizer(self._path, self.settings.profile, models)
             warm_up_teaching(eye.prepare)
+        self.close_with(eye.close)
         feed, jobs, latency = Feed(self, eye), Jobs(self), LatencyStats()
         classifying = Classifying(self, eye, feed, jobs, latency)
         depth = Depth(self) if self.settings.depth_topic else None
         finding = Finding(self, eye, feed, jobs, latency, depth)
+        Recognizing(self, classifying)
+        writer, services, tracking = Writer(self, eye), Services(self), None
         if eye.can_find:
-            Guiding(self, eye, feed, jobs)
-        self._recognizing = Recognizing(self, classifying)
-        self._writer = Writer(self, eye)
-        teaching = Teaching(self, eye, feed, self._writer, depth)
-        editing = Editing(eye, self._writer)
-        correcting = Correcting(self, eye, feed, self._writer, teaching)
+            Guiding(self, eye, feed, jobs, depth)
+            tracking = Tracking(self, eye, feed, jobs, depth)
+            Waiting(self, eye, feed, tracking)
+            services.offer(srv.ListObjects, "list_objects", tracking.list_objects)
+            services.offer(Trigger, "clear_objects", tracking.clear_objects)
+        teaching, editing = Teaching(self, eye, feed, writer, depth), Editing(eye, writer)
+        correcting = Correcting(self, eye, feed, writer, teaching, tracking)
         self.health.reporters += [latency.report, self._memory_size]
 
-        services = Services(self)
         services.offer(srv.Classify, "classify", classifying.classify)
         services.offer(srv.FindObjects, "find_objects", finding.find_objects)
         services.offer(srv.LocateObject, "locate_object", teaching.locate_object)
@@ -69,11 +76,6 @@ class ClassifierNode(VisionNode[ClassifierSettings]):
         services.offer(srv.ListChanges, "list_changes", editing.list_changes)
         services.offer(srv.UndoChange, "undo_change", editing.undo_change)
         self.get_logger().info(f"classes in {self._path}: {len(eye.labels)}")
-
-    def close(self) -> None:
-        self._recognizing.close()
-        self._writer.close()
-        self._eye.close()
 
     def _memory_size(self) -> Report:
         counts = self._eye.view_counts

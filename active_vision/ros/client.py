@@ -17,7 +17,7 @@ from rclpy.qos import QoSProfile
 from std_srvs.srv import SetBool, Trigger
 
 from active_vision import srv
-from active_vision.action import Recognize, Search
+from active_vision.action import Recognize, Search, WaitFor
 
 SERVICES = {
     "classify": srv.Classify,
@@ -34,10 +34,12 @@ SERVICES = {
     "undo_change": srv.UndoChange,
     "list_classes": srv.ListClasses,
     "list_views": srv.ListViews,
+    "list_objects": srv.ListObjects,
+    "clear_objects": Trigger,
     "fixation_node/enable": SetBool,
     "fixation_node/reset": Trigger,
 }
-ACTIONS = {"recognize": Recognize, "search": Search}
+ACTIONS = {"recognize": Recognize, "search": Search, "wait_for": WaitFor}
 PATIENCE = 60.0  # seconds; nodes start slowly on a busy machine
 # Fast DDS queues the replies to all of a service's clients at each one. With the default depth of
 # ten, a client that is held up for a moment loses its own.
@@ -94,6 +96,10 @@ class Client:
     ) -> Any:
         """Send a goal to the `recognize` action, and return its handle."""
         return self._send("recognize", on_feedback, fields)
+
+    def wait_for(self, **fields: object) -> Any:
+        """Send a goal to the `wait_for` action, and return its handle."""
+        return self._send("wait_for", lambda _: None, fields)
 
     def outcome(self, goal: Any) -> Any:
         """Block until a goal has ended, and return its `status` and `result`."""

@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, Any
+
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point, Vector3
 from sensor_msgs.msg import RegionOfInterest
 
 from active_vision import msg
 from active_vision.geometry import Box
+from active_vision.images import Array
 from active_vision.results import Detection, Hypothesis, Result
 from active_vision.ros.frames import Picture
+
+if TYPE_CHECKING:
+    from active_vision.world import Object, Place
 
 
 def to_box(roi: RegionOfInterest, view: Picture) -> Box | None:
@@ -55,6 +63,29 @@ def to_detection(detection: Detection, view: Picture) -> msg.Detection:
     )
 
 
+def to_object(seen: Object, view: Picture, place: Place | None, frame: str) -> msg.Object:
+    """`place` is the object's, in `frame`."""
+    message = msg.Object(
+        id=seen.id,
+        label=seen.label,
+        confidence=float(seen.confidence),
+        box=to_roi(seen.box, view),
+        view=seen.view,
+        visible=seen.visible,
+        gone=seen.gone,
+        last_seen=_stamp(seen.last_seen),
+    )
+    if place:
+        set_position(message, place, frame)
+        message.placed, message.seen_from = _stamp(place.time), _xyz(Point, place.camera[:3, 3])
+    return message
+
+
+def set_position(message: msg.Detection | msg.Object, place: Place, frame: str) -> None:
+    message.has_position, message.position_frame = True, frame
+    message.position, message.size = _xyz(Point, place.position), _xyz(Vector3, place.size)
+
+
 def to_hypothesis(hypothesis: Hypothesis, view: Picture) -> msg.Hypothesis:
     label, score, box = hypothesis
     return msg.Hypothesis(label=label, score=float(score), box=to_roi(box, view))
@@ -73,3 +104,11 @@ def from_hypothesis(message: msg.Hypothesis, scale: float) -> Hypothesis:
 
 def as_box(roi: RegionOfInterest) -> Box:
     return Box(roi.x_offset, roi.y_offset, roi.width, roi.height)
+
+
+def _xyz(kind: type, values: Array) -> Any:
+    return kind(**dict(zip("xyz", values.tolist(), strict=True)))
+
+
+def _stamp(seconds: float) -> Time:
+    return Time(sec=int(seconds // 1), nanosec=int(seconds % 1 * 1e9))

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import time
-from collections import Counter, deque
+from collections import deque
 from typing import Any
 
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Event
+from active_vision.ros.topics import Event, owners
 
 DISCOVERY_TIME = 15.0  # seconds after its start that a node may still be finding the others
-PARTICIPANT = slice(12)  # of an endpoint's identifier
 
 
 class ReplyGate:
@@ -35,12 +34,8 @@ class ReplyGate:
 
     def _is_early(self) -> bool:
         node = self._node
-        if time.monotonic() - node.created > DISCOVERY_TIME:
+        if time.monotonic() - node.created > DISCOVERY_TIME or not node.active:
             return False
-        clients = _owners(node.get_publishers_info_by_topic(f"rq{self._names[0]}Request", True))
+        clients = owners(node.get_publishers_info_by_topic(f"rq{self._names[0]}Request", True))
         readers = (node.get_subscriptions_info_by_topic(f"rr{n}Reply", True) for n in self._names)
-        return any(clients - _owners(each) for each in readers)
-
-
-def _owners(endpoints: list[Any]) -> Counter[tuple[int, ...]]:
-    return Counter(tuple(endpoint.endpoint_gid[PARTICIPANT]) for endpoint in endpoints)
+        return any(clients - owners(each) for each in readers)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
 import time
 from dataclasses import dataclass
 
@@ -31,6 +32,9 @@ from active_vision.stages import FINEST_SIDE
 @dataclass(frozen=True)
 class FeatureSettings(NodeSettings):
     compressed: bool = setting(False, "Read JPEG or PNG frames from <image>/compressed")
+    lens: str = setting(
+        "auto", "auto: rectified if the topic's name says so", choices=("auto", "raw", "rectified")
+    )
     profile: str = setting("default", "The same as the classifier's", choices=tuple(PROFILES))
     network: bool = setting(True, "Use the recommended network, if `model add` has added it")
 
@@ -47,6 +51,10 @@ class FeatureNode(VisionNode[FeatureSettings]):
         self._described = self._demanded = -math.inf
         self.create_subscription(Empty, DEMAND, self._on_demand, 1)
         self.regularly(self._catch_up)
+        named = re.search(r"(?<![a-z])rect", self.resolve_topic_name("image"))
+        self._rectified = self.settings.lens == "rectified" or (
+            self.settings.lens == "auto" and bool(named)
+        )
         self._sequence = itertools.count()
         self._features = self.create_publisher(Features, "features", 1)
         self._newest: tuple[Features, Array] | None = None  # with the camera's own picture
@@ -75,7 +83,7 @@ class FeatureNode(VisionNode[FeatureSettings]):
     def _catch_up(self) -> None:
         """A frame that was skipped may be the last for some time."""
         try:
-            if self._skipped:
+            if self._skipped and self.active:
                 self._on_image(self._skipped)
         except ValueError as error:
             self.complain(f"dropped a frame: {error}")
@@ -110,6 +118,7 @@ class FeatureNode(VisionNode[FeatureSettings]):
             fingerprint=self._fingerprint,
             features=cortex.extract_features(image, (V1, self._maps) if self._maps else (V1,)),
             maps=self._maps.fingerprint if self._maps else "",
+            rectified=self._rectified,
             salience=attention.salience(image),
         )
         return frame, original

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from std_srvs.srv import SetBool, Trigger
 
-from active_vision.ros.classifier.services import Services
 from active_vision.ros.fixation.looking import Looking
 from active_vision.ros.fixation.searching import Searching
 from active_vision.ros.fixation.settings import FixationSettings
 from active_vision.ros.node import VisionNode, run
+from active_vision.ros.services import Services
 
 
 class FixationNode(VisionNode[FixationSettings]):
@@ -19,10 +19,14 @@ class FixationNode(VisionNode[FixationSettings]):
         services = Services(self)
         services.offer(SetBool, "~/enable", self._enable)
         services.offer(Trigger, "~/reset", self._reset)
+        self.close_with(self._looking.stop)
+        self.regularly(self._rest_if_inactive)
 
-    def close(self) -> None:
-        self._looking.stop()
-        self._searching.close()
+    def _rest_if_inactive(self) -> None:
+        if not self.active:
+            self._looking.enabled = False
+            self._searching.end("fixation_node was deactivated")
+            self._looking.begin()
 
     async def _enable(self, request: SetBool.Request, reply: SetBool.Response) -> None:
         if request.data and not self.settings.pan_joint:

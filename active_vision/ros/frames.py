@@ -60,6 +60,7 @@ class Frame(Picture):
     features: cortex.Features
     salience: Array
     maps: str = ""  # the fingerprint of the network that gave some of the features
+    rectified: bool = False
 
     def for_maps(self, maps: str) -> Frame:
         """Without the features of any other network than this."""
@@ -73,6 +74,7 @@ class Frame(Picture):
             sequence=self.sequence,
             fingerprint=self.fingerprint,
             maps=self.maps,
+            rectified=self.rectified,
             camera_height=self.camera_shape[0],
             camera_width=self.camera_shape[1],
             frame=images.encode(self.image, self.header),
@@ -124,6 +126,7 @@ class Frame(Picture):
             features=features,
             salience=images.decode_map(message.salience),
             maps=message.maps,
+            rectified=message.rectified,
         )
 
 

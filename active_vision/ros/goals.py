@@ -9,10 +9,10 @@ from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.action.server import ServerGoalHandle
 from rclpy.callback_groups import ReentrantCallbackGroup
 
-from active_vision.ros.classifier.services import Handler, guarded
 from active_vision.ros.client import ACTION_QUEUES
 from active_vision.ros.discovery import ReplyGate
 from active_vision.ros.node import VisionNode
+from active_vision.ros.services import MOST_CALLS, Handler, guarded
 
 
 def serve(
@@ -22,13 +22,14 @@ def serve(
     handle: Handler,
     *,
     result_kept: int,
+    most: int = MOST_CALLS,
     on_cancel: Callable[[ServerGoalHandle], None] = lambda _: None,
-) -> ActionServer:
+) -> None:
     """Offer an action. Every goal is accepted, so that its result can say what is wrong.
 
     `handle` is given the goal and its result. `result_kept` is in seconds.
     """
-    answer = guarded(node, name, handle)
+    answer = guarded(node, name, handle, most)
     gate = ReplyGate(node, f"{name}/_action/send_goal", f"{name}/_action/get_result")
 
     async def accept(_: object) -> GoalResponse:
@@ -49,7 +50,7 @@ def serve(
         on_cancel(goal)
         return CancelResponse.ACCEPT
 
-    return ActionServer(
+    server = ActionServer(
         node,
         kind,
         name,
@@ -60,3 +61,4 @@ def serve(
         result_timeout=result_kept,
         **ACTION_QUEUES,
     )
+    node.close_with(server.destroy)

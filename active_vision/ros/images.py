@@ -85,8 +85,10 @@ def decode_map(message: Image) -> Array:
     return values
 
 
-def decode_depth(message: Image) -> Array:
+def decode_depth(message: Image | CompressedImage) -> Array:
     """A depth image as (height, width) float32 metres, or ValueError. Holes are 0 or not finite."""
+    if isinstance(message, CompressedImage):
+        return _decompress_depth(message)
     check_size(message.width, message.height)
     if message.encoding == "32FC1":
         return _pixels(message, _FLOAT_MAP)
@@ -94,7 +96,7 @@ def decode_depth(message: Image) -> Array:
         raise ValueError(
             f"depth is 16UC1 millimetres or 32FC1 metres, not {message.encoding[:40]!r}"
         )
-    return _pixels(message, LAYOUTS["mono16"]) * np.float32(0.001)
+    return _in_metres(_pixels(message, LAYOUTS["mono16"]))
 
 
 def encode(image: Array, header: Header | None = None) -> Image:
@@ -157,6 +159,25 @@ def _decompress(message: CompressedImage) -> Array:
             "whole JPEG or PNG picture: use the camera's colour or grey topic"
         )
     return np.asarray(pixels)
+
+
+def _decompress_depth(message: CompressedImage) -> Array:
+    """compressed_depth_image_transport: a code and two floats, then a PNG."""
+    if "rvl" in message.format:
+        raise ValueError("the depth is compressed by RVL: set the driver's depth format to png")
+    data = bytes(message.data)
+    values = _decompress(CompressedImage(format=message.format, data=array.array("B", data[12:])))
+    if values.ndim != 2 or values.dtype != np.uint16:
+        raise ValueError("the compressed depth image is not of 16 bits and one channel")
+    if not message.format.startswith("32FC1"):
+        return _in_metres(values)
+    scale, offset = np.frombuffer(data, "<f4", 2, 4)
+    return np.where(values > 0, scale / np.maximum(values - offset, 1e-6), np.float32(0))
+
+
+def _in_metres(millimetres: Array) -> Array:
+    """The greatest value is a sensor's "too far"."""
+    return np.where(millimetres < 0xFFFF, millimetres * np.float32(0.001), np.float32(0))
 
 
 def _eight_bit(pixels: Array) -> Array:

@@ -19,11 +19,13 @@ from typing import Any, Generic, TypeVar
 
 import cv2
 import rclpy
+from rcl_interfaces.msg import SetParametersResult
 from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import ParameterException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.impl.implementation_singleton import rclpy_implementation
-from rclpy.node import Node
+from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
+from rclpy.parameter import Parameter
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
 from rclpy.task import Future
@@ -49,19 +51,22 @@ BAD_ARGUMENTS = rclpy_implementation.RCLError, rclpy_implementation.UnknownROSAr
 @dataclass(frozen=True)
 class NodeSettings(Settings):
     threads: int = setting(1, "Threads that OpenCV may use", within=(1, 64))
+    autostart: bool = setting(True, "Configure and activate itself, with no lifecycle manager")
 
 
 S = TypeVar("S", bound=NodeSettings)
 T = TypeVar("T")
 
 
-class VisionNode(Node, Generic[S]):
-    """A node whose callbacks all run on one thread. `run` makes a process of it."""
+class VisionNode(LifecycleNode, Generic[S]):
+    """A lifecycle node whose callbacks all run on one thread. `run` makes a process of it."""
 
     def __init__(self, name: str, settings: type[S]) -> None:
         super().__init__(name)
         self.created = time.monotonic()
+        self.active = False
         self.settings = parameters.declare(self, settings)
+        self.add_on_set_parameters_callback(self._on_parameters)
         cv2.setNumThreads(self.settings.threads)
         self._debug = self.create_publisher(Image, "~/debug_image", 1)
         self.health = health.Health(self)
@@ -69,7 +74,7 @@ class VisionNode(Node, Generic[S]):
         self._chores: list[Callable[[], None]] = []
         self._logged: dict[str, float] = {}  # when, by subject, for the last `COMPLAINT_PERIOD`
         self._fault, self._fault_ends = "", 0.0
-        self._starting = False
+        self._starting, self._releases = False, contextlib.ExitStack()
         self._problem = String()
         self._problems = self.create_publisher(String, f"{name}/problem", LATCHED)
         self._executor = SingleThreadedExecutor()
@@ -77,8 +82,37 @@ class VisionNode(Node, Generic[S]):
         self.health.reporters += [self._report_fault, lambda: health.Report({}, self._activity())]
         self.create_timer(TICK, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
+    def begin(self) -> None:
+        """Call this once the node has all its parts. A manager may have activated it already."""
+        if self.settings.autostart and self._state_machine.current_state[1] == "unconfigured":
+            self.trigger_configure()
+            self.trigger_activate()
+        self._become(active=self.active)
+
+    def on_activate(self, _: object) -> TransitionCallbackReturn:
+        return self._become(active=True)
+
+    def on_deactivate(self, _: object) -> TransitionCallbackReturn:
+        return self._become(active=False)
+
+    on_shutdown = on_deactivate
+
+    def _LifecycleNodeMixin__on_change_state(self, request: Any, reply: Any) -> Any:
+        """rclpy's own service ends the process if a transition is not available."""
+        with contextlib.suppress(rclpy_implementation.RCLError):
+            return super()._LifecycleNodeMixin__on_change_state(request, reply)
+        return reply
+
+    def check_active(self) -> None:
+        if not self.active:
+            raise ValueError(self._inactivity)
+
+    def close_with(self, release: Callable[[], object]) -> None:
+        """Have `close` stop a thread or release a file. The last to be given goes first."""
+        self._releases.callback(release)
+
     def regularly(self, chore: Callable[[], None]) -> None:
-        """Call `chore` every `TICK`, even while simulated time stands still."""
+        """Call `chore` at each transition and every `TICK`, even if simulated time stands still."""
         self._chores.append(chore)
 
     @contextlib.contextmanager
@@ -98,10 +132,10 @@ class VisionNode(Node, Generic[S]):
             self._starting = False
             self._executor.wake()
             spinner.join()
-        self.announce("")
 
     def announce(self, problem: str) -> None:
         """Tell the other nodes why this one has nothing for them; empty if it has."""
+        problem = problem if self._starting else self._inactivity or problem
         if problem != self._problem.data:
             self._problem.data = problem
             self._problems.publish(self._problem)
@@ -170,16 +204,43 @@ class VisionNode(Node, Generic[S]):
         return work.result()
 
     def close(self) -> None:
-        """Stop the node's own threads and release its files."""
+        self._releases.close()
+
+    @property
+    def _inactivity(self) -> str:
+        name = self.get_fully_qualified_name()
+        return (
+            "" if self.active else f"{name} is inactive: activate it, as `ros2 lifecycle set` does"
+        )
+
+    def _become(self, *, active: bool) -> TransitionCallbackReturn:
+        """Subscriptions come and go by their chores, and with them all the work."""
+        self.active = active
+        self.announce("")
+        self._do_chores()
+        return TransitionCallbackReturn.SUCCESS
+
+    def _on_parameters(self, changes: list[Parameter]) -> SetParametersResult:
+        try:
+            self.settings = parameters.changed(self.settings, changes)
+        except ValueError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        return SetParametersResult(successful=True)
 
     def _tick(self) -> None:
-        for chore in (*self._chores, self._report):
+        if self.active and not self._starting:
+            self._do_chores()
+        with self.surviving():
+            self._report()
+
+    def _do_chores(self) -> None:
+        for chore in self._chores:
             with self.surviving():
                 chore()
 
     def _report(self) -> None:
         activity = self._activity()
-        if self._starting:
+        if self._starting or not self.active:
             self.announce(activity)
         if progress.under_way and self._is_news(activity):
             self.get_logger().info(activity)
@@ -221,6 +282,7 @@ def run(make_node: Callable[[], VisionNode[S]], *, niceness: int = 0) -> None:
             sys.exit(f"cannot start: {error}")
         cleanup.callback(node.destroy_node)
         cleanup.callback(node.close)
+        node.begin()
         gc.freeze()  # a full collection of all that was imported would take longer than a budget
         while not stop.is_set():  # the next tick ends the wait
             node.executor.spin_once()

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 
 from active_vision.settings import Settings
 
@@ -15,7 +16,7 @@ S = TypeVar("S", bound=Settings)
 
 
 def declare(node: Node, kind: type[S]) -> S:
-    """Declare a read-only parameter for each setting, and return the values they were given."""
+    """Declare a parameter for each setting, and return the values they were given."""
     values = {
         field.name: node.declare_parameter(field.name, field.default, _descriptor(field)).value
         for field in dataclasses.fields(kind)
@@ -29,8 +30,15 @@ def declare(node: Node, kind: type[S]) -> S:
     return kind(**values)
 
 
+def changed(settings: S, parameters: list[Parameter]) -> S:
+    """The settings with some parameters' new values, or ValueError."""
+    values = {each.name: each.value for each in parameters if hasattr(settings, each.name)}
+    return dataclasses.replace(settings, **values)
+
+
 def _descriptor(field: dataclasses.Field[Any]) -> ParameterDescriptor:
-    descriptor = ParameterDescriptor(description=field.metadata["description"], read_only=True)
+    fixed = not field.metadata["live"]
+    descriptor = ParameterDescriptor(description=field.metadata["description"], read_only=fixed)
     if choices := field.metadata["choices"]:
         descriptor.additional_constraints = f"One of: {', '.join(choices)}"
     if within := field.metadata["within"]:

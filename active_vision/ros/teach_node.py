@@ -18,10 +18,7 @@ class TeachNode(VisionNode[TeachSettings]):
         teacher = Teacher(self)
         for part in (Joystick, Markers, Menu, Viewfinder):
             part(self, teacher)
-        self._panel = Panel(self)
-
-    def close(self) -> None:
-        self._panel.close()
+        self.close_with(Panel(self).close)
 
 
 if __name__ == "__main__":

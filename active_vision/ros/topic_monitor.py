@@ -41,7 +41,7 @@ class TopicMonitor:
         self._place = math.inf  # the last message's sequence number, or its stamp
         self._steps: deque[float] = deque(maxlen=30)  # between stamps
         self._dropped = 0
-        self._warned = False
+        self._warned = self._was_active = False
         self._upstream = PeerProblem(node, source) if source == "feature_node" else None
         AdaptiveQosSubscription(node, kind, topic, self._on_message)
         node.regularly(self._warn)
@@ -109,9 +109,12 @@ class TopicMonitor:
 
     def _silence(self) -> str:
         quiet = time.monotonic() - self._heard
-        return f"no frames for {quiet:.0f} s: {self.cause()}" if quiet > SILENCE else ""
+        silent = quiet > SILENCE and self._node.active
+        return f"no frames for {quiet:.0f} s: {self.cause()}" if silent else ""
 
     def _warn(self) -> None:
+        if self._node.active != self._was_active:  # silence counts from the activation
+            self._was_active, self._heard = self._node.active, time.monotonic()
         if not self._warned and (silence := self._silence()):
             self._warned = True
             self._node.get_logger().warning(silence)

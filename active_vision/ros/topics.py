@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import time
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -14,34 +15,55 @@ from std_msgs.msg import String
 
 from active_vision.ros.node import LATCHED, VisionNode
 
+NEWEST = QoSProfile(depth=1)
+BEST_EFFORT = QoSProfile(
+    depth=1, reliability=ReliabilityPolicy.BEST_EFFORT
+)  # matches any publisher
+PARTICIPANT = slice(12)  # of an endpoint's identifier
 
-class AdaptiveQosSubscription:
-    """A subscription to the newest message, whose reliability follows the publishers'.
+
+class Tap:
+    """A subscription that exists only while the node is active, and it is `wanted`."""
+
+    def __init__(
+        self,
+        node: VisionNode[Any],
+        kind: type,
+        topic: str,
+        callback: Callable[[Any], object],
+        wanted: Callable[[], object] = lambda: True,
+        qos: QoSProfile = NEWEST,
+    ) -> None:
+        self._node, self._kind, self._topic, self._callback = node, kind, topic, callback
+        self._wanted, self._qos = wanted, qos
+        self._subscription: Any = None
+        node.regularly(self._follow)
+
+    def _follow(self) -> None:
+        qos = self._suitable() if self._node.active and self._wanted() else None
+        if self._subscription and qos is not self._subscription.qos_profile:
+            self._node.destroy_subscription(self._subscription)
+            self._subscription = None
+        if qos and not self._subscription:
+            subscribe = self._node.create_subscription
+            self._subscription = subscribe(self._kind, self._topic, self._callback, qos)
+
+    def _suitable(self) -> QoSProfile:
+        return self._qos
+
+
+class AdaptiveQosSubscription(Tap):
+    """To the newest message, with a reliability that follows the publishers'.
 
     A reliable subscriber hears nothing from a best-effort publisher, and a best-effort one loses
     large frames that a reliable publisher would have sent again.
     """
 
-    def __init__(
-        self, node: VisionNode[Any], kind: type, topic: str, callback: Callable[[Any], None]
-    ) -> None:
-        self._node, self._kind, self._topic, self._callback = node, kind, topic, callback
-        self._subscribe(ReliabilityPolicy.BEST_EFFORT)  # matches every publisher
-        node.regularly(self._follow)
-
-    def _subscribe(self, reliability: ReliabilityPolicy) -> None:
-        self._subscription = self._node.create_subscription(
-            self._kind, self._topic, self._callback, QoSProfile(depth=1, reliability=reliability)
-        )
-
-    def _follow(self) -> None:
+    def _suitable(self) -> QoSProfile:
         publishers = self._node.get_publishers_info_by_topic(self._topic)
-        offered = {publisher.qos_profile.reliability for publisher in publishers}
-        reliable = offered == {ReliabilityPolicy.RELIABLE}
-        wanted = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
-        if offered and wanted != self._subscription.qos_profile.reliability:
-            self._node.destroy_subscription(self._subscription)
-            self._subscribe(wanted)
+        if offered := {publisher.qos_profile.reliability for publisher in publishers}:
+            return NEWEST if offered == {ReliabilityPolicy.RELIABLE} else BEST_EFFORT
+        return self._subscription.qos_profile if self._subscription else BEST_EFFORT
 
 
 class PeerProblem:
@@ -67,8 +89,14 @@ def seconds(stamp: Time) -> float:
 
 def audience(node: VisionNode[Any], topic: str, *, answered_on: str) -> bool:
     """Whether a topic has a subscriber besides the nodes that only answer it on another."""
-    subscribers = node.count_subscribers(node.resolve_topic_name(topic))
-    return bool(subscribers > node.count_publishers(node.resolve_topic_name(answered_on)))
+    subscribers = owners(node.get_subscriptions_info_by_topic(node.resolve_topic_name(topic)))
+    answering = node.get_publishers_info_by_topic(node.resolve_topic_name(answered_on))
+    return bool(subscribers - owners(answering))
+
+
+def owners(endpoints: list[Any]) -> Counter[tuple[int, ...]]:
+    """How many of them each process has."""
+    return Counter(tuple(endpoint.endpoint_gid[PARTICIPANT]) for endpoint in endpoints)
 
 
 class Event:
@@ -87,16 +115,15 @@ class Event:
 
 
 class RateLimiter:
-    """Lets through at most `rate` events a second, on average."""
+    """Lets through at most `rate()` events a second, on average."""
 
-    def __init__(self, rate: float) -> None:
-        self._period = 1 / rate
-        self._next = -math.inf
+    def __init__(self, rate: Callable[[], float]) -> None:
+        self._rate, self._last = rate, -math.inf
 
     def due(self) -> bool:
         """Whether to act now. True counts as an event."""
-        now = time.monotonic()
-        if now < self._next:
+        now, period = time.monotonic(), 1 / max(self._rate(), 1e-9)
+        if now < self._last + period:
             return False
-        self._next = max(self._next, now - self._period / 2) + self._period
+        self._last = max(self._last + period, now - period / 2)
         return True

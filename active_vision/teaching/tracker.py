@@ -46,11 +46,15 @@ class Tracker:
         self.keyframes.append(keyframe)
         self._note(image, len(self.keyframes) - 1, warp)
 
-    def follow(self, image: Array) -> Sighting | None:
-        """The object in the next frame, or None if it is not surely there."""
+    def follow(self, image: Array, least_correlation: float = math.inf) -> Sighting | None:
+        """The object in the next frame, or None if it is not surely there.
+
+        Even then `box` moves to where the last sighting correlates by `least_correlation`, which
+        bridges a blur but may drift.
+        """
         self.misses += 1
-        moved = self._warp.copy()
-        moved[:, 2] += self._shift(image)
+        moved, (shift, correlation) = self._warp.copy(), self._shift(image)
+        moved[:, 2] += shift
         there = verification.upright(self.keyframes[self._view].box(moved))
         others = {0, next(self._turns) % len(self.keyframes)}  # each has its turn
         guesses = [(self._view, moved), (self._view, self._warp), *((k, there) for k in others)]
@@ -60,6 +64,8 @@ class Tracker:
         box = whole.intersection(Box.whole(image.shape))
         in_view = box.area >= LEAST_INSIDE * whole.area and min(box[2:]) >= SMALLEST_SIDE
         if fit.agreement < LEAST_AGREEMENT or not in_view:
+            if correlation >= least_correlation:
+                self._note(image, self._view, moved)
             return None
         self._note(image, fit.view, fit.warp)
         outline = cv2.transform(keyframe.hull[None], fit.warp)[0]
@@ -69,11 +75,12 @@ class Tracker:
         self._view, self._warp, self.box = view, warp, self.keyframes[view].box(warp)
         self._look, self.misses = self._around(image, 0), 0
 
-    def _shift(self, image: Array) -> Array:
+    def _shift(self, image: Array) -> tuple[Array, float]:
         """How far the last sighting has moved. The longer ago it was, the wider the search."""
         reach = round(min(REACH * self.misses**0.5, MOST_REACH) * LOOK)
         scores = cv2.matchTemplate(self._around(image, reach), self._look, cv2.TM_CCOEFF_NORMED)
-        return np.asarray(np.subtract(cv2.minMaxLoc(scores)[3], reach) * self.box.size / LOOK)
+        _, best, _, at = cv2.minMaxLoc(scores)
+        return np.subtract(at, reach) * self.box.size / LOOK, best
 
     def _around(self, image: Array, margin: int) -> Array:
         step = self.box.size / LOOK

@@ -80,7 +80,7 @@ class Patches:
         self._around = around[(around @ self._rows.T).max(axis=1) < TWIN]
 
     def _teach(self, train: Sequence[Sample]) -> Iterator[tuple[Array, Array]]:
-        """Tokens and their classes: of the ellipse in a box, and -1 for a sample of those outside."""
+        """Tokens and their classes: of the ellipse in a box, and -1 for some outside it."""
         for label, image, box in examples(progress(train, "DINOv2")):
             box = Box.checked(box, image.shape)
             around = box.grown(1.8).intersection(Box.whole(image.shape))

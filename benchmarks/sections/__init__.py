@@ -14,6 +14,7 @@ from benchmarks.sections import (
     scenes,
     speed,
     teaching,
+    tracks,
     unknown,
 )
 
@@ -21,6 +22,7 @@ SECTIONS = {
     "naming": real.naming,
     "naming-peers": real.peers,
     "teaching": teaching.measure,
+    "tracks": tracks.measure,
     "ablation": ablation.measure,
     "pasted": conditions.pasted_objects,
     "accuracy": accuracy.ours,
@@ -42,5 +44,6 @@ SECTIONS = {
     "deadlines": deadlines.in_python,
     "ros": deadlines.in_ros,
     "load": load.overload,
+    "rates": load.rates,
     "idle": load.idle,
 }

@@ -1,6 +1,9 @@
 """Whether the nodes keep answering, in flat RAM, under overload and for long."""
 
-from benchmarks.bench import Bench, Tables
+from collections.abc import Iterable, Iterator
+
+from active_vision import Recognizer
+from benchmarks.bench import Bench, Example, Tables
 from benchmarks.peers.networks import MOBILENET, file
 from benchmarks.timing import in_fresh_process
 
@@ -14,6 +17,18 @@ def overload(_: Bench) -> Tables:
 def idle(bench: Bench) -> Tables:
     bench.eye("scenes", models=[file(MOBILENET)]).close()  # which describes it with the network
     return in_fresh_process("idle", bench.data, bench.memory("scenes"), file(MOBILENET))
+
+
+def rates(bench: Bench) -> Tables:
+    memories = bench.memory("scenes"), bench.memory("coil100-4", variant=with_recoloured_twins)
+    for memory in memories:
+        Recognizer(memory, models=file(MOBILENET)).close()
+    return in_fresh_process("rates", file(MOBILENET), *memories)
+
+
+def with_recoloured_twins(examples: Iterable[Example]) -> Iterator[Example]:
+    for label, image, box in examples:
+        yield from ((label, image, box), (f"{label} twin", image[..., ::-1].copy(), box))
 
 
 def soak(bench: Bench) -> Tables:

@@ -4,9 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ros.camera import Camera
+import pytest
+from ros.calls import PATIENT
 
-from active_vision.ros.simulation.scene import Pose, render
+from active_vision.ros.simulation.camera import Camera
+from active_vision.ros.simulation.scene import Pose
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -20,21 +22,24 @@ def test_teaching_without_ros():
     assert run("without_ros.py").stdout.startswith("cat (")
 
 
-def test_a_planner_recognises_what_a_script_taught(domain):
+def test_a_planner_fetches_what_a_script_taught_and_asks_about_a_new_thing(domain):
     domain.start("feature_node")
-    domain.start("classifier_node", frame_wait=60.0, stale_after=60.0)
+    domain.start("classifier_node", depth_topic="depth/image", **PATIENT)
     client = domain.client()
-    camera = Camera(client)
-    assert client.call(
-        "learn_class", label="cat", not_before=camera.show(render("cat", Pose()).image)
-    ).success
-    client.call("classify", not_before=camera.show(render("astronaut", Pose()).image))
-
+    camera = Camera(client.node, 15)
+    client.call("classify", not_before=camera.hold([("astronaut", Pose())]))
     taught = run("teach.py", "astronaut")
     assert "Now I see: astronaut" in taught.stdout, taught.stderr
+    assert "did you mean 'astronaut'" in run("planner.py", "astronuat").stderr
 
-    client.call("classify", not_before=camera.show(render("astronaut", Pose.numbered(2)).image))
-    asked = run("planner.py", "cat", "astronaut")
-    assert asked.returncode == 0, asked.stderr
-    assert asked.stdout.splitlines()[-1].startswith("astronaut (")
-    assert "did you mean 'cat'" in run("planner.py", "cta").stderr
+    scene = [("astronaut", Pose(position=(-0.3, 0, 1.5)))]
+    client.call("classify", not_before=camera.hold(scene))
+    command = [sys.executable, EXAMPLES / "planner.py", "astronaut"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as planner:
+        goal = list(map(float, planner.stdout.readline().split()[-3:]))
+        camera.hold([*scene, ("cat", Pose(position=(0.4, 0, 1.5)))])
+        rest, _ = planner.communicate("cat\n", 90)
+    assert goal == pytest.approx([-0.18, 0, 0.91], abs=0.04) and "learned view 1 of 'cat'" in rest
+    assert client.outcome(client.wait_for(labels=["cat"], timeout=30.0)).result.success

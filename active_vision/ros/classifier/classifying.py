@@ -13,13 +13,13 @@ from active_vision.ros.classifier.feed import Feed, given
 from active_vision.ros.classifier.fixation_buffer import FixationBuffer
 from active_vision.ros.classifier.jobs import Jobs
 from active_vision.ros.classifier.latency_stats import LatencyStats
-from active_vision.ros.classifier.services import candidates
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.classifier.standard import Outlet
 from active_vision.ros.classifier.stream import Stream
 from active_vision.ros.conversion import to_box, to_classification
 from active_vision.ros.frames import Frame, Picture
 from active_vision.ros.node import VisionNode
+from active_vision.ros.services import candidates
 from active_vision.srv import Classify
 
 Describe = Callable[[Result], Classification]

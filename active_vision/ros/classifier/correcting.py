@@ -10,8 +10,9 @@ from active_vision.memory import labels
 from active_vision.ros.classifier.feed import Feed, given
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.classifier.teaching import Teaching
+from active_vision.ros.classifier.tracking import Tracking
 from active_vision.ros.classifier.writer import Writer
-from active_vision.ros.conversion import to_box, to_roi
+from active_vision.ros.conversion import as_box, to_box, to_roi
 from active_vision.ros.frames import Picture
 from active_vision.ros.node import VisionNode
 from active_vision.srv import Correct
@@ -25,28 +26,43 @@ class Correcting:
         feed: Feed,
         writer: Writer,
         teaching: Teaching,
+        tracking: Tracking | None,
     ) -> None:
         self._eye, self._feed, self._writer = eye, feed, writer
-        self._least, self._teaching = node.settings.min_confidence, teaching
+        self._node, self._teaching, self._tracking = node, teaching, tracking
 
     async def correct(self, request: Correct.Request, reply: Correct.Response) -> None:
-        if request.object_id:
-            raise ValueError(
-                f"there is no object {request.object_id}, since objects are not tracked: "
-                "leave object_id at 0, and give a roi"
-            )
         label = labels.checked(request.label) if request.label else None
+        view, box = self._tracked(request) if request.object_id else await self._shown(request)
+        done = await self._writer.do(self._eye.correct, view.image, box, label)
+        self._writer.tidy()
+        if (
+            self._tracking
+            and (frame := self._tracking.frame)
+            and frame.camera_shape == view.camera_shape
+        ):
+            self._tracking.world.relabel(done.box.scaled(frame.scale / view.scale), label)
+        reply.box, reply.mistaken_for = to_roi(done.box, view), done.mistaken_for or ""
+        reply.removed, reply.message = sum(done.removed.values()), done.message
+
+    def _tracked(self, request: Correct.Request) -> tuple[Picture, Box | None]:
+        if given(request.image) or any(as_box(request.roi)):
+            raise ValueError("object_id says what to correct: leave out image and roi")
+        if self._tracking and self._tracking.frame:
+            for each in self._tracking.world.objects:
+                if each.id == request.object_id and each.visible:
+                    return self._tracking.frame, each.box
+        raise ValueError(f"there is no object {request.object_id} in view: see list_objects")
+
+    async def _shown(self, request: Correct.Request) -> tuple[Picture, Box | None]:
         await self._feed.wait(request.image, Time())
         view = await self._feed.in_detail(self._feed.view(request.image))
         box = to_box(request.roi, view) or await self._writer.do(self._detected, view)
         if box is None and not given(request.image):
             figure = await self._teaching.figure(view)
-            box = figure.box if figure else None
-        done = await self._writer.do(self._eye.correct, view.image, box, label)
-        self._writer.tidy()
-        reply.box, reply.mistaken_for = to_roi(done.box, view), done.mistaken_for or ""
-        reply.removed, reply.message = sum(done.removed.values()), done.message
+            return view, figure.box if figure else None
+        return view, box
 
     def _detected(self, view: Picture) -> Box | None:
-        found = self._eye.find(view.image, min_confidence=self._least)
+        found = self._eye.find(view.image, min_confidence=self._node.settings.min_confidence)
         return found[0].box if found else None

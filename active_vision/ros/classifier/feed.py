@@ -44,11 +44,17 @@ class Feed:
             return 0.0
         start, patience, old = time.monotonic(), self._node.settings.frame_wait, self.frame
         behind = self.demand.renew() and self.fresh and not hurried
-        while behind and self.frame is old and time.monotonic() - start < IDLE_PERIOD:
+        while (
+            behind
+            and self._node.active
+            and self.frame is old
+            and time.monotonic() - start < IDLE_PERIOD
+        ):
             await self.news.wait()
         while any(order(not_before)) and (
             self.frame is None or order(self.frame.header.stamp) < order(not_before)
         ):
+            self._node.check_active()
             self.demand.renew()
             if time.monotonic() - start >= patience:
                 stamp = self.newest().header.stamp

@@ -14,14 +14,16 @@ from active_vision.ros.classifier.depth import Depth
 from active_vision.ros.classifier.feed import Feed
 from active_vision.ros.classifier.jobs import Jobs
 from active_vision.ros.classifier.latency_stats import LatencyStats
-from active_vision.ros.classifier.services import candidates
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.classifier.standard import Outlet
 from active_vision.ros.classifier.stream import Stream
 from active_vision.ros.conversion import to_detection
 from active_vision.ros.frames import Frame, Picture
 from active_vision.ros.node import VisionNode
+from active_vision.ros.services import candidates
 from active_vision.srv import FindObjects
+
+PLACING = 0.2  # the share of a budget that is kept for measuring positions
 
 
 class Finding:
@@ -51,16 +53,16 @@ class Finding:
         left = budget.left(waited=waited)
         steps = self._explore(view, left, labels or None, request.min_confidence)
         found = await self._jobs.run(steps, left)
-        reply.detections = self._placed(found, view)
+        reply.detections, problem = await self._placed(found, view, hurried=budget.limited)
         reply.header, reply.complete, reply.elapsed = view.header, found.complete, budget.elapsed
         self._latency.note(reply.elapsed - waited, request.time_budget)
-        reply.message = "" if found.complete else "time ran out: there may be more objects"
+        reply.message = problem if found.complete else "time ran out: there may be more objects"
 
     async def _publish(self, frame: Frame) -> None:
         budget = self._node.settings.time_budget or None
         view = await self._feed.in_detail(frame, budget)
         found = await self._jobs.run(self._explore(view, budget))  # requests come first
-        detections = self._placed(found, view)
+        detections, _ = await self._placed(found, view)
         self._detections.publish(
             Detections(header=view.header, detections=detections, complete=found.complete)
         )
@@ -70,7 +72,7 @@ class Finding:
     ) -> Iterator[Findings]:
         steps = self._eye.explore(
             view.image,
-            budget,
+            budget and budget * (1 - PLACING * bool(self._depth)),
             labels=labels,
             min_confidence=least or self._node.settings.min_confidence,
             features=view.features if isinstance(view, Frame) else None,
@@ -81,8 +83,11 @@ class Finding:
             found.complete &= not (coarse and budget)
             yield found
 
-    def _placed(self, found: Findings, view: Picture) -> list[Detection]:
+    async def _placed(
+        self, found: Findings, view: Picture, *, hurried: bool = False
+    ) -> tuple[list[Detection], str]:
+        """And why they have no positions, if they should."""
         detections = [to_detection(each, view) for each in found]
-        if detections and self._depth and isinstance(view, Frame):
-            self._depth.place(detections, view)
-        return detections
+        if self._depth and isinstance(view, Frame):
+            return detections, await self._depth.place(detections, view, hurried=hurried)
+        return detections, ""

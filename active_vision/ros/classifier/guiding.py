@@ -10,6 +10,7 @@ from std_msgs.msg import String
 
 from active_vision import Recognizer
 from active_vision.msg import Fixation, Hypotheses
+from active_vision.ros.classifier.depth import Depth
 from active_vision.ros.classifier.feed import Feed
 from active_vision.ros.classifier.jobs import Jobs
 from active_vision.ros.classifier.settings import ClassifierSettings
@@ -25,9 +26,14 @@ INTEREST = 2.0  # seconds after a fixation that hypotheses are still of use
 
 class Guiding:
     def __init__(
-        self, node: VisionNode[ClassifierSettings], eye: Recognizer, feed: Feed, jobs: Jobs
+        self,
+        node: VisionNode[ClassifierSettings],
+        eye: Recognizer,
+        feed: Feed,
+        jobs: Jobs,
+        depth: Depth | None,
     ) -> None:
-        self._node, self._eye, self._jobs = node, eye, jobs
+        self._node, self._eye, self._jobs, self._depth = node, eye, jobs, depth
         self._frames: deque[Frame] = deque(maxlen=FRAMES_KEPT)
         self._sought = ""
         self._fixated = -math.inf
@@ -84,6 +90,8 @@ class Guiding:
             found = await self._jobs.run(steps)
             reply.hypotheses = [to_hypothesis(each, frame) for each in found.hypotheses]
             reply.confirmed = [to_detection(each, frame) for each in found]
+            if self._depth and reply.sought:
+                await self._depth.place(reply.confirmed, frame)
         except (ValueError, OSError) as error:
             reply.problem = str(error)
         except Exception as error:

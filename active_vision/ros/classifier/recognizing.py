@@ -19,12 +19,7 @@ RESULT_KEPT = 10  # seconds; rclpy's 15 minutes would slow a node that gets many
 class Recognizing:
     def __init__(self, node: VisionNode[Any], classifying: Classifying) -> None:
         self._classifying = classifying
-        self._server = goals.serve(
-            node, Recognize, "recognize", self._recognize, result_kept=RESULT_KEPT
-        )
-
-    def close(self) -> None:
-        self._server.destroy()
+        goals.serve(node, Recognize, "recognize", self._recognize, result_kept=RESULT_KEPT)
 
     async def _recognize(self, goal: ServerGoalHandle, result: Recognize.Result) -> None:
         enough = goal.request.confidence

@@ -24,7 +24,7 @@ class Stream(Generic[T]):
         work: Callable[[T], Awaitable[None]],
     ) -> None:
         self._node, self._wanted, self._work = node, wanted, work
-        self._limiter = RateLimiter(node.settings.rate)
+        self._limiter = RateLimiter(lambda: node.settings.rate)
         self._demand, self._busy = demand, False
 
     def __call__(self, newest: T) -> None:

@@ -45,8 +45,9 @@ class Teaching:
         writer: Writer,
         depth: Depth | None,
     ) -> None:
+        self._node = node
         self._eye, self._feed, self._writer, self._depth = eye, feed, writer, depth
-        self._background, self._pace = Background(), RateLimiter(BACKGROUND_RATE)
+        self._background, self._pace = Background(), RateLimiter(lambda: BACKGROUND_RATE)
         feed.listeners.append(self._on_frame)
         self._lessons = 0  # in progress
         self._watched: LearnClass.Request | None = None
@@ -154,6 +155,8 @@ class Teaching:
     async def _next(self, seen: Picture, until: float) -> Frame | None:
         """The newest frame once it is not `seen`; None once the time is up or the watch ends."""
         while not (self._watched and self._finished) and time.monotonic() < until:
+            if not self._node.active:
+                break
             self._feed.demand.renew()
             if self._feed.frame is not seen:
                 return self._feed.frame

@@ -25,6 +25,7 @@ class Writer:
         self._thread = ThreadPoolExecutor(1, "teaching")
         self._refresh: Future[None] = self._thread.submit(eye.refresh)
         node.regularly(self._follow_the_file)
+        node.close_with(self._close)
         node.health.reporters.append(lambda: Report({}, self._problem, error=True))
 
     async def do(self, work: Callable[..., T], *arguments: object) -> T:
@@ -35,7 +36,7 @@ class Writer:
         self._thread.submit(gc.collect)  # quick, since what start-up made is frozen
         self._thread.submit(ctypes.CDLL(None).malloc_trim, 0)
 
-    def close(self) -> None:
+    def _close(self) -> None:
         """Finish the work in progress, and drop what has not begun."""
         self._thread.shutdown(cancel_futures=True)
 

@@ -21,14 +21,14 @@ GRACE = 1.0  # seconds past twice its due time, after which a saccade is given u
 
 
 class HeadController:
-    """Targets the head to a goal by short steps, each from a fresh joint state."""
+    """Leads the head to a goal by short steps, each from a fresh joint state."""
 
     def __init__(self, node: VisionNode[FixationSettings]) -> None:
-        self._head = node.settings
+        self._node = node
         self._allowed = self._teaching = False
         self._goal: Array | None = None
         self._deadline = 0.0
-        self._limiter = RateLimiter(1 / SHORTEST_STEP)
+        self._limiter = RateLimiter(lambda: 1 / SHORTEST_STEP)
         self._commands = node.create_publisher(JointTrajectory, "joint_trajectory", 1)
         self.joints = Joints(node, self._advance)
         node.create_subscription(Bool, "teaching", self._on_teaching, LATCHED)
@@ -55,10 +55,10 @@ class HeadController:
     def turn_to(self, direction: Array) -> None:
         """Begin a saccade, unless there is a hindrance."""
         if not self.hindrance and (position := self.joints.position) is not None:
-            self._goal = self._head.aim(direction)
-            due = np.abs(self._goal - position).max() / self._head.max_speed
+            self._goal = self._node.settings.aim(direction)
+            due = np.abs(self._goal - position).max() / self._node.settings.max_speed
             self._deadline = time.monotonic() + 2 * due + GRACE
-            self._command(*self._head.step(position, self._goal))
+            self._command(*self._node.settings.step(position, self._goal))
 
     def stop(self) -> None:
         """Hold the present position. If that is unknown, the last step runs out by itself."""
@@ -79,7 +79,7 @@ class HeadController:
         elif np.abs(goal - position).max() < ARRIVED:
             self._goal = None
         elif self._limiter.due():
-            self._command(*self._head.step(position, goal))
+            self._command(*self._node.settings.step(position, goal))
 
     def _command(self, waypoint: Array, seconds: float) -> None:
         """Positions alone, which a controller joins at constant speed; stamp 0 means now."""

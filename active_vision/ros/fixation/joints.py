@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable
 
 import numpy as np
@@ -14,11 +15,12 @@ from sensor_msgs.msg import JointState
 from active_vision.images import Array
 from active_vision.ros.fixation.settings import FixationSettings
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import seconds
+from active_vision.ros.topics import Tap, seconds
 
 JITTER = 0.005  # radians that a joint at rest may seem to move
 FARTHEST = math.pi + 0.05  # radians from zero: the widest limit, and some overshoot
 WRAP = 1.8 * math.pi  # radians between two states that only a wrapped angle can jump
+REMEMBERED = 10_000  # positions, while the head moves
 LONGEST_DELAY = 2.0  # seconds; a frame stamped still earlier is on another clock
 
 
@@ -33,9 +35,8 @@ class Joints:
         self._refusals = ["", ""]  # why each joint's last angle was of no use
         self._wrapped = ""  # the joint that has wrapped around; its turns can no longer be counted
         self._moved = self._moved_stamp = -math.inf
-        node.create_subscription(
-            JointState, "joint_states", self._on_state, qos_profile_sensor_data
-        )
+        self._past: deque[tuple[float, Array]] = deque(maxlen=REMEMBERED)  # when it reached each
+        Tap(node, JointState, "joint_states", self._on_state, qos=qos_profile_sensor_data)
 
     @property
     def position(self) -> Array | None:
@@ -52,6 +53,10 @@ class Joints:
         if time.monotonic() - self._received.min() > self._node.settings.joint_timeout:
             return f"joint_states has no fresh position for {' and '.join(self.names)}"
         return ""
+
+    def at(self, stamp: float) -> Array:
+        """The position at a time in the past."""
+        return next((then for when, then in reversed(self._past) if when <= stamp), np.zeros(2))
 
     def rested_for(self, stamp: Time) -> bool:
         """Whether a frame with this stamp, arriving now, was taken once the head had settled."""
@@ -72,6 +77,7 @@ class Joints:
         if np.abs(self._position - self._rest).max() > JITTER:
             self._rest = self._position.copy()
             self._moved, self._moved_stamp = time.monotonic(), stamp
+            self._past.append((stamp, self._rest))
         self._listener()
 
     def _take(self, joint: int, angle: float) -> None:

@@ -13,21 +13,21 @@ from typing import Any, NamedTuple
 from geometry_msgs.msg import Point, PointStamped
 from std_msgs.msg import String
 
-from active_vision import attention, drawing
+from active_vision import attention, drawing, msg
 from active_vision.attention.gaze import Gaze
 from active_vision.attention.motion import Odometer
 from active_vision.attention.targets import MOST_TARGETS
 from active_vision.attention.viewpoint import Viewpoint
 from active_vision.geometry import Box
 from active_vision.images import Array
-from active_vision.msg import Features, Fixation, Hypotheses
-from active_vision.results import Detection
+from active_vision.msg import Features, Fixation, Hypotheses, Object
 from active_vision.ros.conversion import as_box, from_detection, from_hypothesis
+from active_vision.ros.fixation.bearings import Bearings
 from active_vision.ros.fixation.head_controller import HeadController
-from active_vision.ros.fixation.optics import Optics
 from active_vision.ros.fixation.settings import FixationSettings
 from active_vision.ros.frames import Frame, packed
 from active_vision.ros.node import VisionNode
+from active_vision.ros.optics import Optics
 from active_vision.ros.pacing import Demand
 from active_vision.ros.topic_monitor import TopicMonitor
 from active_vision.ros.topics import LATCHED, RateLimiter, audience
@@ -48,7 +48,7 @@ class Watcher(NamedTuple):
     """What a search wants to be told."""
 
     fixated: Callable[[Fixation], None]
-    found: Callable[[Detection, Sight], None]
+    found: Callable[[msg.Detection, Sight], None]
     failed: Callable[[str], None]
 
 
@@ -58,7 +58,10 @@ class Looking:
         self._node = node
         self._head_controller = HeadController(node) if node.settings.pan_joint else None
         self._optics, self._odometer, self._retina = Optics(node), Odometer(), attention.Retina()
-        self._limiter = RateLimiter(node.settings.rate)
+        self._limiter = RateLimiter(lambda: node.settings.rate)
+        self._bearings = Bearings(
+            node, self._head_controller.joints if self._head_controller else None
+        )
         self._sights: deque[Sight] = deque(maxlen=FRAMES_KEPT)
         self._path: deque[Array] = deque(maxlen=PATH_LENGTH)
         self._fixations = node.create_publisher(Fixation, "fixation", 10)
@@ -69,14 +72,16 @@ class Looking:
         self._monitor = TopicMonitor(node, Features, "features", self._on_features, "feature_node")
         node.create_subscription(Hypotheses, "hypotheses", self._on_hypotheses, 10)
 
-    def begin(self, label: str = "", watcher: Watcher | None = None) -> None:
+    def begin(
+        self, label: str = "", watcher: Watcher | None = None, last_seen: Object | None = None
+    ) -> None:
         """Stop the head and start afresh: a search for a label, or free viewing."""
         moving = self._head_controller is not None and bool(label or self.enabled)
         if self._head_controller:
             self._head_controller.allow(moving)
         settings = self._node.settings
         self._gaze = Gaze(label=label, head=settings if moving else None, seed=settings.seed)
-        self._watcher = watcher
+        self._watcher, self._last_seen = watcher, last_seen
         self._sights.clear()
         self._path.clear()
         self._judged: Sight | None = None  # the fixated frame whose verdict is still to come
@@ -143,6 +148,11 @@ class Looking:
             if not self._judged:
                 self._waiting_since = now
             return
+        if (turn := self._bearings.base_turn(frame, view)) is not None:
+            self._gaze.turn(turn)
+        if self._last_seen:
+            self._gaze.expect(self._bearings.last_seen(self._last_seen, frame, view))
+            self._last_seen = None
         self._sights.append(Sight(frame, view))
         if not self._watcher or now - self._waiting_since > PATIENCE:
             self._fixate(self._sights[-1])
@@ -150,7 +160,7 @@ class Looking:
     def _viewpoint(self, frame: Frame, now: float) -> Viewpoint | None:
         """Where a frame was taken from; None if a movement has blurred it."""
         shape = frame.image.shape
-        camera_matrix = self._optics.camera_matrix(shape)
+        camera_matrix = self._optics.camera_matrix(shape, rectified=frame.rectified)
         if (
             self._head_controller
             and (position := self._head_controller.joints.position) is not None
@@ -222,12 +232,12 @@ class Looking:
     def _on_confirmation(self, message: Hypotheses, sight: Sight) -> None:
         frame, view = sight
         self._judged, self._waiting_since = None, time.monotonic()
-        confirmed = [
-            from_detection(each, frame.scale) for each in _inside(message.confirmed, frame)
-        ]
+        confirmed = {
+            from_detection(each, frame.scale): each for each in _inside(message.confirmed, frame)
+        }
         found = self._gaze.conclude(view, confirmed, can_turn=not self.hindrance)
         if self._watcher and found:
-            self._watcher.found(found, sight)
+            self._watcher.found(confirmed[found], sight)
         elif self._watcher:
             self._turn()
         elif self._gaze.head:  # it left at once, so no other hypotheses for this view will count

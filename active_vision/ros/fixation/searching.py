@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import math
 import time
+from typing import Any
 
 from rclpy.action.server import ServerGoalHandle
 
 from active_vision.action import Search
 from active_vision.memory import labels
-from active_vision.msg import Fixation
-from active_vision.results import Detection
+from active_vision.msg import Detection, Fixation
 from active_vision.ros import goals
 from active_vision.ros.classifier.budget import LEAST_BUDGET
 from active_vision.ros.client import REPLIES
-from active_vision.ros.conversion import to_detection
+from active_vision.ros.conversion import from_detection
 from active_vision.ros.fixation.looking import PATIENCE, Looking, Sight, Watcher
 from active_vision.ros.fixation.settings import FixationSettings
 from active_vision.ros.node import VisionNode
 from active_vision.ros.topics import Event, PeerProblem
-from active_vision.srv import FindObjects
+from active_vision.srv import FindObjects, ListObjects
 
 CLASSIFIER_PATIENCE = 5.0  # seconds
 RESULT_KEPT = 60  # seconds; rclpy's 15 minutes would fill the node with old goals
@@ -34,8 +34,9 @@ class Searching:
         self._result = Search.Result()  # of that goal
         self._news = Event(node)
         self._classifier = node.create_client(FindObjects, "find_objects", qos_profile=REPLIES)
+        self._memory = node.create_client(ListObjects, "list_objects", qos_profile=REPLIES)
         self._classifier_problem = PeerProblem(node, "classifier_node")
-        self._server = goals.serve(
+        goals.serve(
             node,
             Search,
             "search",
@@ -55,9 +56,6 @@ class Searching:
             self._looking.begin()
             self._news.notify()
 
-    def close(self) -> None:
-        self._server.destroy()
-
     async def _execute(self, goal: ServerGoalHandle, result: Search.Result) -> None:
         self.end("a newer search replaced this one")
         self._goal, self._result = goal, result
@@ -76,9 +74,16 @@ class Searching:
             raise ValueError(f"timeout is {timeout}: give seconds above 0, or 0 for the default")
         timeout = timeout or self._node.settings.search_timeout
         deadline = time.monotonic() + timeout
-        await self._check(goal, label, min(deadline, time.monotonic() + CLASSIFIER_PATIENCE))
+        soon = min(deadline, time.monotonic() + CLASSIFIER_PATIENCE)
+        trial = FindObjects.Request(labels=[label], time_budget=LEAST_BUDGET)
+        await self._ask(
+            goal, self._classifier, trial, soon
+        )  # is the label known, and are there frames?
+        known = await self._ask(goal, self._memory, ListObjects.Request(labels=[label]), soon)
         if self._runs(goal) and not goal.is_cancel_requested:
-            self._looking.begin(label, Watcher(self._on_fixation, self._on_found, self.end))
+            last_seen = next((each for each in known.objects if not each.gone), None)
+            watcher = Watcher(self._on_fixation, self._on_found, self.end)
+            self._looking.begin(label, watcher, last_seen)
         while self._runs(goal):
             if goal.is_cancel_requested:
                 raise ValueError("the search was cancelled")
@@ -99,24 +104,25 @@ class Searching:
             return self._classifier_problem() or "classifier_node has stopped answering"
         return "time ran out before the first fixation" * (late and not self._result.fixations)
 
-    async def _check(self, goal: ServerGoalHandle, label: str, deadline: float) -> None:
-        """Raise ValueError unless the classifier knows the label, has frames, and can find."""
+    async def _ask(self, goal: ServerGoalHandle, client: Any, request: Any, deadline: float) -> Any:
+        """The classifier's successful reply; None if the goal has ended; or ValueError."""
         call = None
         try:
             while self._runs(goal) and not (call and call.done()):
                 if time.monotonic() > deadline:
                     remedy = self._classifier_problem() or "run classifier_node"
-                    raise ValueError(f"{self._classifier.srv_name} does not answer: {remedy}")
-                if call is None and self._classifier.service_is_ready():
-                    request = FindObjects.Request(labels=[label], time_budget=LEAST_BUDGET)
-                    call = self._classifier.call_async(request)
+                    raise ValueError(f"{client.srv_name} does not answer: {remedy}")
+                if call is None and client.service_is_ready():
+                    call = client.call_async(request)
                     call.add_done_callback(lambda _: self._news.notify())
                 await self._news.wait()
         finally:
             if call:
-                self._classifier.remove_pending_request(call)
-        if call and self._runs(goal) and not call.result().success:
-            raise ValueError(call.result().message)
+                client.remove_pending_request(call)
+        reply = call.result() if call and self._runs(goal) else None
+        if reply and not reply.success:
+            raise ValueError(reply.message)
+        return reply
 
     def _runs(self, goal: ServerGoalHandle) -> bool:
         return self._goal is goal
@@ -138,6 +144,6 @@ class Searching:
     def _on_found(self, detection: Detection, sight: Sight) -> None:
         result = self._result
         result.success, result.header = True, sight.frame.header
-        result.detection = to_detection(detection, sight.frame)
-        result.direction = self._looking.direction(sight, detection.box.centre)
+        result.detection, box = detection, from_detection(detection, sight.frame.scale).box
+        result.direction = self._looking.direction(sight, box.centre)
         self.end(f"found {detection.label!r}{self._excuse()}")

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import itertools
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from builtin_interfaces.msg import Time
 from rclpy.node import Node
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
 from active_vision.images import Array
@@ -16,28 +17,52 @@ from active_vision.ros import images
 from active_vision.ros.node import NodeSettings, VisionNode, run
 from active_vision.ros.simulation.pan_tilt import PanTilt
 from active_vision.ros.simulation.room import gallery
-from active_vision.ros.simulation.scene import FRAME_ID, PHOTOGRAPHS, Pose, mobile, render
+from active_vision.ros.simulation.scene import (
+    FRAME_ID,
+    HEIGHT,
+    LENS,
+    PHOTOGRAPHS,
+    WIDTH,
+    Pose,
+    depth_of,
+    staged,
+    swaying,
+)
 from active_vision.settings import setting
 
 
 class Camera:
-    """Makes a node publish on `image`, `rate` times a second, whatever it was last shown."""
+    """Makes a node publish on `image`, `rate` times a second, whatever it was last shown.
+
+    Any depth goes to `depth/image`, with `depth/camera_info`.
+    """
 
     def __init__(self, node: Node, rate: float) -> None:
         self._clock = node.get_clock()
-        self._image: Array | None = None
+        self._scene: tuple[Array, Array | None] | None = None
         self._frames = node.create_publisher(Image, "image", 1)
+        self._depths = node.create_publisher(Image, "depth/image", 1)
+        self._infos = node.create_publisher(CameraInfo, "depth/camera_info", 1)
         node.create_timer(1 / rate, self._publish)
 
-    def show(self, image: Array) -> Time:
+    def show(self, image: Array, metres: Array | None = None) -> Time:
         """Change the scene. Every frame with the returned stamp or a later one shows it."""
-        self._image = image
+        self._scene = image, metres
         return self._clock.now().to_msg()
+
+    def hold(self, poses: Collection[tuple[str, Pose]]) -> Time:
+        """Show some of the photographs, with their depth."""
+        return self.show(staged(poses), depth_of(pose for _, pose in poses))
 
     def _publish(self) -> None:
         header = Header(stamp=self._clock.now().to_msg(), frame_id=FRAME_ID)
-        if self._image is not None:  # read after the clock, as `show` promises
-            self._frames.publish(images.encode(self._image, header))
+        image, metres = self._scene or (None, None)  # read after the clock, as `show` promises
+        if metres is not None and self._depths.get_subscription_count():
+            matrix = LENS.ravel().tolist()
+            self._infos.publish(CameraInfo(header=header, width=WIDTH, height=HEIGHT, k=matrix))
+            self._depths.publish(images.encode(metres, header))
+        if image is not None:
+            self._frames.publish(images.encode(image, header))
 
 
 @dataclass(frozen=True)
@@ -59,7 +84,7 @@ class CameraNode(VisionNode[CameraSettings]):
             PanTilt(self, gallery(), self._camera.show, self.settings.rate)
         elif self.settings.together:
             self.create_timer(
-                1 / self.settings.rate, lambda: self._camera.show(mobile(time.monotonic()))
+                1 / self.settings.rate, lambda: self._camera.hold(swaying(time.monotonic()).items())
             )
         else:
             self._show_next()
@@ -67,7 +92,7 @@ class CameraNode(VisionNode[CameraSettings]):
 
     def _show_next(self) -> None:
         number, name = next(self._views)
-        self._camera.show(render(name, Pose.numbered(number)).image)
+        self._camera.hold([(name, Pose.numbered(number))])
 
 
 if __name__ == "__main__":

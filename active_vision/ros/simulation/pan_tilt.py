@@ -15,7 +15,7 @@ from trajectory_msgs.msg import JointTrajectory
 
 from active_vision.images import Array
 from active_vision.ros.simulation import room
-from active_vision.ros.simulation.scene import FOCAL_LENGTH, FRAME_ID, HEIGHT, WIDTH
+from active_vision.ros.simulation.scene import FOCAL_LENGTH, FRAME_ID, HEIGHT, LENS, WIDTH
 
 JOINTS = {"pan_joint": "pan", "tilt_joint": "tilt"}  # fixation_node's parameters for this head
 EXPOSURE = 0.02  # seconds
@@ -60,7 +60,7 @@ class PanTilt:
         if self.reporting:
             names = list(JOINTS.values())
             self._states.publish(JointState(header=header, name=names, position=position.tolist()))
-        camera_matrix = room.LENS.ravel().tolist()
+        camera_matrix = LENS.ravel().tolist()
         self._infos.publish(CameraInfo(header=header, width=WIDTH, height=HEIGHT, k=camera_matrix))
         if not np.array_equal(exposed, self._shown):
             self._shown = exposed

@@ -7,13 +7,12 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from active_vision.attention.viewpoint import Viewpoint, bearings, facing, pinhole
+from active_vision.attention.viewpoint import Viewpoint, bearings, facing
 from active_vision.geometry import Box
 from active_vision.images import Array
-from active_vision.ros.simulation.scene import FOCAL_LENGTH, HEIGHT, WIDTH, card, wall
+from active_vision.ros.simulation.scene import FOCAL_LENGTH, HEIGHT, LENS, WIDTH, card, wall
 
 PANORAMA = (3 * WIDTH, 2 * HEIGHT)  # 183 by 92 degrees
-LENS = pinhole((HEIGHT, WIDTH), FOCAL_LENGTH)
 STRIDE = 8  # pixels between rays that are traced
 HANGING = {  # centres, in pixels of the panorama
     "astronaut": (370, 370),

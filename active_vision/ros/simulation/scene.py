@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import cv2
@@ -10,6 +11,7 @@ import numpy as np
 import skimage.data
 
 from active_vision import images
+from active_vision.attention.viewpoint import pinhole
 from active_vision.geometry import Box
 from active_vision.images import Array
 
@@ -27,6 +29,9 @@ PHOTOGRAPHS = {
     "photographer": "camera",  # Lav Varshney, CC0
     "rocket": "rocket",  # SpaceX, public domain
 }
+CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32) * CARD_SIDE
+LENS = pinhole((HEIGHT, WIDTH), FOCAL_LENGTH)
+WALL_DISTANCE = 2.5  # metres
 MOBILE = {"astronaut": (-0.47, -0.2), "cat": (0.0, 0.22), "coffee": (0.47, -0.15)}  # x and y
 
 
@@ -34,7 +39,7 @@ class Pose(NamedTuple):
     """How a photograph is held and lit. The default faces the camera, centred, in plain light."""
 
     turn: tuple[float, float, float] = (0, 0, 0)  # rotation vector in the optical frame, radians
-    position: tuple[float, float, float] = (0, 0, 1)  # in the optical frame; 1 is arm's length
+    position: tuple[float, float, float] = (0, 0, 1)  # in the optical frame, metres
     gain: float = 1.0
     warmth: float = 0.0  # the share by which red is raised and blue is lowered
 
@@ -61,12 +66,9 @@ class Rendering(NamedTuple):
 
 def render(name: str, pose: Pose, backdrop: Array | None = None) -> Rendering:
     """What the camera sees when one of `PHOTOGRAPHS` is held in this pose."""
-    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32) * CARD_SIDE
-    rotation = cv2.Rodrigues(np.array(pose.turn, float))[0]
-    in_space = (corners - CARD_SIDE / 2) / FOCAL_LENGTH @ rotation[:, :2].T + pose.position
-    seen = (in_space[:, :2] / in_space[:, 2:] * FOCAL_LENGTH + (WIDTH / 2, HEIGHT / 2)).astype("f")
+    seen = _corners(pose)
     frame = (wall() if backdrop is None else backdrop).copy()
-    homography = cv2.getPerspectiveTransform(corners, seen)
+    homography = cv2.getPerspectiveTransform(CORNERS, seen)
     cv2.warpPerspective(
         card(name), homography, (WIDTH, HEIGHT), frame, borderMode=cv2.BORDER_TRANSPARENT
     )
@@ -74,14 +76,47 @@ def render(name: str, pose: Pose, backdrop: Array | None = None) -> Rendering:
     return Rendering(cv2.transform(frame, light), Box.checked(cv2.boundingRect(seen), frame.shape))
 
 
-def mobile(seconds: float) -> Array:
-    """A frame of photographs that hang side by side and sway, at this moment."""
-    frame = wall()
+def depth_of(poses: Iterable[Pose]) -> Array:
+    """The metres, (h, w) float32, to photographs in these poses and to the wall behind them."""
+    metres = np.full((HEIGHT, WIDTH), WALL_DISTANCE, np.float32)
+    y, x = np.ogrid[:HEIGHT, :WIDTH]
+    for pose in poses:
+        normal = _rotation(pose)[:, 2]
+        a, b, c = normal @ np.linalg.inv(LENS) / (normal @ pose.position)  # 1 / depth is affine
+        covered = cv2.fillPoly(np.zeros_like(metres), [np.rint(_corners(pose)).astype(np.int32)], 1)
+        np.divide(1, a * x + b * y + c, out=metres, where=covered > 0, casting="unsafe")
+    return metres
+
+
+def swaying(seconds: float) -> dict[str, Pose]:
+    """Photographs that hang side by side, at this moment."""
+    poses = {}
     for number, (name, (x, y)) in enumerate(MOBILE.items()):
         nod, turn, roll, drift = np.sin(seconds * np.array([0.5, 0.37, 0.29, 0.23]) + 2 * number)
-        pose = Pose((0.2 * nod, 0.4 * turn, 0.1 * roll), (x, y + 0.04 * drift, 1.4))
+        poses[name] = Pose((0.2 * nod, 0.4 * turn, 0.1 * roll), (x, y + 0.04 * drift, 1.4))
+    return poses
+
+
+def staged(poses: Iterable[tuple[str, Pose]]) -> Array:
+    """A frame of several photographs."""
+    frame = wall()
+    for name, pose in poses:
         frame = render(name, pose, frame).image
     return frame
+
+
+def mobile(seconds: float) -> Array:
+    return staged(swaying(seconds).items())
+
+
+def _rotation(pose: Pose) -> Array:
+    return np.asarray(cv2.Rodrigues(np.array(pose.turn, float))[0])
+
+
+def _corners(pose: Pose) -> Array:
+    """A photograph's, in pixels of the frame."""
+    in_space = (CORNERS - CARD_SIDE / 2) / FOCAL_LENGTH @ _rotation(pose)[:, :2].T + pose.position
+    return np.asarray((in_space / in_space[:, 2:]) @ LENS[:2].T, np.float32)
 
 
 @functools.cache

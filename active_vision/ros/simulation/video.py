@@ -37,9 +37,7 @@ class VideoNode(VisionNode[VideoSettings]):
         rate = self._capture.get(cv2.CAP_PROP_FPS)
         self._frames = self.create_publisher(Image, "image", 1)
         self.create_timer(1 / (rate if 0 < rate <= 240 else USUAL_RATE), self._publish)
-
-    def close(self) -> None:
-        self._capture.release()
+        self.close_with(self._capture.release)
 
     def _publish(self) -> None:
         read, image = self._capture.read()

@@ -21,6 +21,7 @@ class Calls:
 
     async def __call__(self, service: str, **fields: object) -> Any:
         """A successful reply, or a ValueError that says why there is none."""
+        self._node.check_active()
         client, name = self._clients[service], self._node.resolve_service_name(service)
         if not client.service_is_ready():
             remedy = self._classifier_problem() or "start classifier_node in this namespace"
@@ -32,6 +33,7 @@ class Calls:
             if not client.service_is_ready() or time.monotonic() > deadline:
                 client.remove_pending_request(pending)
                 raise ValueError(f"{name} did not reply: see the log of classifier_node")
+            self._node.check_active()
             await self._event.wait()
         reply = pending.result()
         if not reply.success:

@@ -12,30 +12,6 @@ from active_vision.ros.topics import RateLimiter
 Condition = Callable[[], object]
 
 
-class Tap:
-    """A subscription that exists only while it is `wanted`, so that its publisher can rest."""
-
-    def __init__(
-        self,
-        node: VisionNode[Any],
-        kind: type,
-        topic: str,
-        wanted: Condition,
-        callback: Callable[[Any], None],
-    ) -> None:
-        self._node, self._wanted = node, wanted
-        self._subscribe = lambda: node.create_subscription(kind, topic, callback, 1)
-        self._subscription = None
-        node.regularly(self._follow)
-
-    def _follow(self) -> None:
-        if self._wanted():
-            self._subscription = self._subscription or self._subscribe()
-        elif self._subscription:
-            self._node.destroy_subscription(self._subscription)
-            self._subscription = None
-
-
 class Errand:
     """Repeats a coroutine while it is `wanted`, one at a time and `rate` times a second at most.
 
@@ -49,7 +25,12 @@ class Errand:
         wanted: Condition,
         work: Callable[[], Awaitable[None]],
     ) -> None:
-        self._node, self._limiter, self._wanted, self._work = node, RateLimiter(rate), wanted, work
+        self._node, self._limiter, self._wanted, self._work = (
+            node,
+            RateLimiter(lambda: rate),
+            wanted,
+            work,
+        )
         self._busy = False
         node.regularly(self._begin)
 

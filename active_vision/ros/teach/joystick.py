@@ -10,6 +10,7 @@ from sensor_msgs.msg import Joy
 from active_vision.ros.node import VisionNode
 from active_vision.ros.teach.settings import TeachSettings
 from active_vision.ros.teach.teacher import Teacher
+from active_vision.ros.topics import Tap
 
 
 class Joystick:
@@ -27,8 +28,8 @@ class Joystick:
             "correct_button": teacher.correct,
             "reject_button": teacher.reject,
         }
-        joy = node.create_subscription(Joy, "joy", self._on_joy, qos_profile_sensor_data)
-        teacher.audiences.append(lambda: node.count_publishers(joy.topic_name))
+        Tap(node, Joy, "joy", self._on_joy, qos=qos_profile_sensor_data)
+        teacher.audiences.append(lambda: node.count_publishers(node.resolve_topic_name("joy")))
 
     def _on_joy(self, message: Joy) -> None:
         down, count = set(), len(message.buttons)

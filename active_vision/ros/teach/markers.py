@@ -5,18 +5,17 @@ They share one frame and have no stamp. With that frame as its fixed frame, RViz
 
 from __future__ import annotations
 
-import unicodedata
-
 from builtin_interfaces.msg import Duration
 from geometry_msgs.msg import Point, PointStamped, Pose, Vector3
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
 from active_vision import drawing
+from active_vision.memory.labels import in_ascii
 from active_vision.ros.node import VisionNode
-from active_vision.ros.teach.demand import Tap
 from active_vision.ros.teach.settings import TeachSettings
 from active_vision.ros.teach.teacher import Teacher
+from active_vision.ros.topics import Tap
 
 LIFETIME = Duration(sec=2)  # what is not sent again disappears
 
@@ -26,7 +25,7 @@ class Markers:
         self._frame, self._teacher = node.settings.marker_frame, teacher
         self._markers = node.create_publisher(MarkerArray, "~/markers", 10)
         teacher.audiences.append(self._markers.get_subscription_count)
-        Tap(node, PointStamped, "gaze_target", self._markers.get_subscription_count, self._show_ray)
+        Tap(node, PointStamped, "gaze_target", self._show_ray, self._markers.get_subscription_count)
         node.regularly(self._show_label)
 
     def _show_label(self) -> None:
@@ -34,7 +33,7 @@ class Markers:
             label = Marker(
                 ns="label",
                 type=Marker.TEXT_VIEW_FACING,
-                text=_ascii(self._teacher.roster.current),
+                text=in_ascii(self._teacher.roster.current),
                 pose=Pose(position=Point(z=0.25)),
                 scale=Vector3(z=0.1),
                 color=_colour(drawing.RED if self._teacher.teaching else drawing.WHITE),
@@ -66,11 +65,3 @@ def button() -> Marker:
 def _colour(bgr: drawing.Colour) -> ColorRGBA:
     blue, green, red = (value / 255 for value in bgr)
     return ColorRGBA(r=red, g=green, b=blue, a=1.0)
-
-
-def _ascii(text: str) -> str:
-    """RViz draws 3D text byte by byte, so accents are dropped and other letters become "?"."""
-    letters = (
-        each for each in unicodedata.normalize("NFD", text) if not unicodedata.combining(each)
-    )
-    return "".join(letters).encode("ascii", "replace").decode() or "?"

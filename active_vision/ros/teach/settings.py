@@ -30,7 +30,9 @@ class TeachSettings(PanelSettings, NodeSettings):
     correct_button: int = setting(4, "Says that this is the label; -1: none", within=BUTTON)
     reject_button: int = setting(5, "Says that this is nothing taught; -1: none", within=BUTTON)
     marker_frame: str = setting("active_vision", "The markers' frame: the camera's, x forward")
-    image_rate: float = setting(10.0, "Most annotated images a second", within=(0.1, 60.0))
+    image_rate: float = setting(
+        10.0, "Most annotated images a second", within=(0.1, 60.0), live=True
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -16,10 +16,10 @@ from active_vision.msg import Detections, Features, Fixation
 from active_vision.ros.conversion import from_detection, to_box
 from active_vision.ros.frames import Frame
 from active_vision.ros.node import VisionNode
-from active_vision.ros.teach.demand import Errand, Tap
+from active_vision.ros.teach.demand import Errand
 from active_vision.ros.teach.settings import TeachSettings
 from active_vision.ros.teach.teacher import Teacher
-from active_vision.ros.topics import RateLimiter
+from active_vision.ros.topics import RateLimiter, Tap
 
 PREVIEW_RATE = 2.0  # a second; locating takes the classifier's teaching thread
 PATH_LENGTH = 6  # fixations
@@ -31,7 +31,7 @@ class Viewfinder:
 
     def __init__(self, node: VisionNode[TeachSettings], teacher: Teacher) -> None:
         self._node, self._teacher = node, teacher
-        self._limiter = RateLimiter(node.settings.image_rate)
+        self._limiter = RateLimiter(lambda: node.settings.image_rate)
         self._frame: Frame | None = None  # the last one shown
         self._region = RegionOfInterest()
         self._problem = ""  # why there is no region
@@ -42,9 +42,9 @@ class Viewfinder:
             return node.watched and not teacher.teaching
 
         teacher.audiences.append(lambda: node.watched)
-        Tap(node, Features, "features", lambda: node.watched, self._on_features)
-        Tap(node, Detections, "detections", idle, self._on_detections)
-        Tap(node, Fixation, "fixation", idle, self._on_fixation)
+        Tap(node, Features, "features", self._on_features, lambda: node.watched)
+        Tap(node, Detections, "detections", self._on_detections, idle)
+        Tap(node, Fixation, "fixation", self._on_fixation, idle)
         Errand(node, PREVIEW_RATE, idle, self._preview)
         # rqt_image_view names its click topic after the image.
         clicks = f"{node.resolve_topic_name('~/debug_image')}_mouse_left"

@@ -12,8 +12,8 @@ from active_vision.msg import Detections, Features, Fixation
 from active_vision.ros.conversion import from_detection
 from active_vision.ros.frames import Frame
 from active_vision.ros.node import VisionNode
-from active_vision.ros.teach.demand import Tap
 from active_vision.ros.teach.panel import wire
+from active_vision.ros.topics import Tap
 
 PATH_LENGTH = 8  # fixations
 FRESH = 1.5  # seconds after its arrival that a message is still shown
@@ -66,7 +66,7 @@ class Live:
                 arrivals.append((time.monotonic(), message))
                 self._news.notify_all()
 
-        Tap(self._node, kind, topic, lambda: time.monotonic() - self._asked < INTEREST, keep)
+        Tap(self._node, kind, topic, keep, lambda: time.monotonic() - self._asked < INTEREST)
         return arrivals
 
 

@@ -37,7 +37,7 @@ class Services:
 
 
 def guarded(
-    node: VisionNode[Any], name: str, handle: Handler
+    node: VisionNode[Any], name: str, handle: Handler, most: int = MOST_CALLS
 ) -> Callable[[Any, Any], Awaitable[Any]]:
     """A callback that returns its reply, whatever happens in `handle`."""
     calls = 0
@@ -46,8 +46,9 @@ def guarded(
         nonlocal calls
         calls += 1
         try:
-            if calls > MOST_CALLS:
-                raise ValueError(f"busy with {MOST_CALLS} calls to {name}: try again later")
+            node.check_active()
+            if calls > most:
+                raise ValueError(f"busy with {most} calls to {name}: try again later")
             await handle(request, reply)
             reply.success = True
         except (ValueError, OSError) as error:
