@@ -35,7 +35,8 @@ REGION_SIDES = (128, 320)  # pixels: the size of a region that an object fills i
 LEAST_FILL = 0.2  # the overlap with such a region of an object that counts as filling it
 MOST_PEAKS = 300
 FAINT, HOPELESS, DOUBTFUL, SURE, CERTAIN = 0.01, 0.04, 0.5, 0.97, 0.99  # chances
-MOST_MISSES = 6  # saccades that find nothing, which end a round; thrice as many peaks are read
+MOST_MISSES = 6  # saccades that find nothing, which end a round
+MOST_LISTED = 30  # peaks of a frame that come to nothing: a small object's ranks low
 VIEWS_TRIED, RIVALS, FINALISTS = 2, 2, 2
 PATCH = 100  # pixels a side, of what a saccade takes in
 SACCADE_WAVELENGTHS = WAVELENGTHS[1:3]
@@ -81,7 +82,7 @@ def vote(query: Query) -> Steps:
 
 def propose(query: Query) -> Steps:
     """List the peaks of a frame's votes."""
-    return _list_peaks(query, query.box, MOST_MISSES)
+    return _list_peaks(query, query.box, MOST_LISTED)
 
 
 def verify(query: Query) -> Steps:
@@ -91,7 +92,7 @@ def verify(query: Query) -> Steps:
 
 def settle(query: Query) -> Steps:
     """Look closely for a region's finalists: the leaders by its own evidence, and by the votes."""
-    yield from _list_peaks(query, query.box, FINALISTS)
+    yield from _list_peaks(query, query.box, 3 * FINALISTS)
     query.totals = query.votes.totals(len(query.classes))
     leaders = query.evidence.order[:FINALISTS].tolist()
     peaks = {each.k: each for each in reversed(query.peaks)}
@@ -116,7 +117,7 @@ def scan(query: Query) -> Steps:
             found = found.scaled(1 / zoom, around[:2])
             own = (abs(found.points - tile.centre) <= np.divide(tile[2:], 2)).all(axis=1)
             yield from _cast(query, found[own])
-            yield from _list_peaks(query, tile.grown(1.3), most_misses=1)
+            yield from _list_peaks(query, tile.grown(1.3), most_misses=3)
             yield from _saccades(query, most_misses=1)
         side *= 2
 
@@ -169,7 +170,7 @@ def _list_peaks(query: Query, window: Box, most_misses: int) -> Steps:
         if proposal:
             bisect.insort(query.peaks, proposal, key=lambda each: -each.chance)
             query.revision += 1
-        if misses == 3 * most_misses or count == MOST_PEAKS:
+        if misses == most_misses or count == MOST_PEAKS:
             query.exhaustive &= count < MOST_PEAKS
             break
         yield "peak"

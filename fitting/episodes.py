@@ -30,7 +30,7 @@ FINDING = ("lmo", "fridge", "bobot", "otb", "boards", "snacks", "apc")
 NAMING = ("dreambooth", "dvds", "coil100-4", "coil20-4", "orl-1", "grocery-5", "caltech101-15")
 MOST_CLASSES, MOST_VIEWS = 60, 8  # of a memory, and of a class
 maps_describer = functools.cache(MapsDescriber)
-stages.MOST_MISSES = 8  # so that weaker peaks are seen too
+stages.MOST_MISSES, stages.MOST_LISTED = 8, 24  # so that more of the weak peaks are verified
 
 
 class Episode(NamedTuple):

@@ -87,7 +87,7 @@ def distinct(proposals: Sequence[Proposal]) -> list[Proposal]:
 def voted_box(best: Proposal, proposals: Sequence[Proposal]) -> Box:
     """Box voting (Gidaris and Komodakis 2015): the weighted mean of its class's boxes there."""
     near = [each for each in proposals if each.k == best.k and each.box.overlap(best.box) > VOTING]
-    mean = np.average([each.box for each in near], 0, [each.chance**2 for each in near])
+    mean = np.average([each.box for each in near], 0, [each.odds for each in near])
     x, y, width, height = mean.tolist()
     return Box(int(x), int(y), round(width), round(height))
 

@@ -166,9 +166,13 @@ def _decompress_depth(message: CompressedImage) -> Array:
     if "rvl" in message.format:
         raise ValueError("the depth is compressed by RVL: set the driver's depth format to png")
     data = bytes(message.data)
-    values = _decompress(CompressedImage(format=message.format, data=array.array("B", data[12:])))
-    if values.ndim != 2 or values.dtype != np.uint16:
-        raise ValueError("the compressed depth image is not of 16 bits and one channel")
+    try:
+        check_size(*pictures.header(io.BytesIO(data[12:])).size)
+        values = cv2.imdecode(np.frombuffer(data[12:], np.uint8), cv2.IMREAD_UNCHANGED)
+    except (OSError, cv2.error):
+        values = None
+    if values is None or values.ndim != 2 or values.dtype != np.uint16:
+        raise ValueError("the compressed depth image is not a whole 16-bit grey PNG")
     if not message.format.startswith("32FC1"):
         return _in_metres(values)
     scale, offset = np.frombuffer(data, "<f4", 2, 4)

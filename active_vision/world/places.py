@@ -42,13 +42,17 @@ class DepthImage:
         zoom = np.divide(self.metres.shape[::-1], image.shape[1::-1])
         depths = self._measured(x * zoom[0], y * zoom[1])
         own = silhouette(image, box)[y.astype(int), x.astype(int)] > 0
-        outside = (abs(x - box.centre[0]) > box.width / 2) | (
-            abs(y - box.centre[1]) > box.height / 2
-        )
+        offsets = (np.dstack([x, y]) - box.centre) / box[2:]
+        inside = abs(offsets).max(axis=2) < 0.5
         corners = np.array([box.centre, box[:2], np.add(box[:2], box[2:])]) * zoom
         rays = cv2.undistortPoints(corners[:, None], self.camera_matrix, self.distortion)[:, 0]
         sides = rays[2] - rays[1]
-        surface = _surface(depths[own], depths[outside], float(sides.min()))
+        for pixels in (own, inside):  # the silhouette of a ring may be its hole
+            surface, distinct = _surface(
+                depths[pixels], offsets[pixels], depths[~inside], sides.min()
+            )
+            if distinct or surface is None:
+                break
         if surface is None:
             return None
         near, middle, far = np.quantile(surface, (0.05, 0.5, 0.95))
@@ -81,21 +85,26 @@ class DepthImage:
         return np.where((depths > 0) & (depths < FARTHEST), depths, np.nan)
 
 
-def _surface(own: Array, around: Array, angle: float) -> Array | None:
-    """Of the depths under an object's mask, those of the object, which is `angle` radians across.
+def _surface(own: Array, offsets: Array, around: Array, angle: float) -> tuple[Array | None, bool]:
+    """Of the depths under an object's mask, those of the object, and whether they stand out.
 
-    What is behind it, or in front, goes on outside its box. The object does not.
+    It is `angle` radians across. It spans its box, in which `offsets` (n, 2) are. What is behind it,
+    or in front, goes on into the depths `around`.
     """
-    measured, beside = own[np.isfinite(own)], around[np.isfinite(around)]
+    measured, offsets, beside = (
+        own[np.isfinite(own)],
+        offsets[np.isfinite(own)],
+        around[np.isfinite(around)],
+    )
     if len(measured) <= LEAST_MEASURED * len(own):
-        return None
+        return None, False
     trials = np.sort(measured)[len(measured) // 30 :: len(measured) // 15 + 1, None]
     reach = trials * (NOISE + min(angle, 0.4) / 3)
     on = abs(measured - trials) < reach
-    shares = on.sum(axis=1) / len(own)
+    shares, spans = on.sum(axis=1) / len(own), [np.ptp(offsets[each], axis=0).prod() for each in on]
     goes_on = (abs(beside - trials) < reach).sum(axis=1) / max(len(beside), 1)
-    best = (shares * (shares > LEAST_MEASURED) * (1.05 - goes_on) ** 2).argmax()
+    best = (shares * (shares > LEAST_MEASURED) * (spans * (1.05 - goes_on)) ** 2).argmax()
+    distinct = bool(goes_on[best] < 0.8)
     holes = len(beside) / max(len(around), 1) - len(measured) / len(own)
-    if shares[best] <= LEAST_MEASURED or (goes_on[best] > 0.8 and holes > MORE_HOLES):
-        return None
-    return np.asarray(measured[on[best]])
+    sure = shares[best] > LEAST_MEASURED and (distinct or holes < MORE_HOLES)
+    return measured[on[best]] if sure else None, distinct

@@ -141,3 +141,20 @@ def test_a_search_turns_to_what_it_has_not_seen():
         position = head.aim(view(*position).directions(target))
         pans.append(position[0])
     assert min(pans) < -0.6 and max(pans) > 0.6
+
+
+def test_a_search_goes_first_to_where_its_object_was_though_the_base_has_turned():
+    gaze, salient = Gaze(label="mug", head=Head(), seed=0), peaks((100, 400))
+    gaze.expect(facing(0.9, 0)[:, 2])
+    assert gaze.next(view(), salient, 0.0) == pytest.approx((0, 240))
+    gaze.turn(facing(0.9, 0).T)
+    assert gaze.next(view(), salient, 0.1) == pytest.approx((320, 240))
+    assert gaze.next(view(), salient, 0.2) != pytest.approx((320, 240))
+
+
+def test_evidence_stays_on_the_scene_as_the_base_turns():
+    gaze = Gaze(label="mug", head=Head(), seed=0)
+    gaze.weigh(view(), [Hypothesis("mug", 0.9, BOX)])
+    gaze.turn(facing(-0.2, 0).T)
+    expected = view(-0.2).pixels(view().directions(BOX.centre))
+    assert gaze.next(view(), peaks((100, 400)), 0.0) == pytest.approx(expected)

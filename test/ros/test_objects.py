@@ -207,3 +207,12 @@ def test_compressed_depth_is_read(encoding):
     )
     metres = decode_depth(CompressedImage(format=f"{encoding}; compressedDepth png", data=data))
     assert not metres[0].any() and metres[1:] == pytest.approx(1.5, abs=0.001)
+
+
+def test_a_search_returns_the_position(domain, robot):
+    client, camera = robot
+    fixation = domain.start("fixation_node", namespace="/a")
+    succeed(client, "find_objects", not_before=camera.hold([CAT]))
+    found = client.outcome(client.search(label="cat")).result.detection
+    assert found.has_position and xyz(found.position) == pytest.approx(CAT[1].position, abs=0.03)
+    fixation.stop()

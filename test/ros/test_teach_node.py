@@ -173,7 +173,7 @@ def test_the_menu_the_joystick_and_the_service_correct(person):
     person.press(CORRECT)
     assert person.hear().startswith("this is '") and client.call("undo").success
 
-    assert "leave object_id at 0" in client.correct(object_id=7).message
+    assert "no object 7" in client.correct(object_id=7).message
     reply = client.correct("mug", image=encode(coffee.image), roi=roi(coffee.box))
     assert (reply.mistaken_for, reply.removed, reply.box) == ("cat", 1, roi(coffee.box))
     person.show(render("coins", Pose()).image)  # nothing is detected, so the object is located
