@@ -101,5 +101,5 @@ def _session(graph: bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 4
-    options.enable_mem_pattern = False  # it would keep a plan for every size of image
+    options.enable_mem_pattern = options.enable_cpu_mem_arena = False  # they keep what they take
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import gc
 import itertools
 import os
@@ -283,9 +284,16 @@ def run(make_node: Callable[[], VisionNode[S]], *, niceness: int = 0) -> None:
         cleanup.callback(node.destroy_node)
         cleanup.callback(node.close)
         node.begin()
+        give_back_memory()
         gc.freeze()  # a full collection of all that was imported would take longer than a budget
         while not stop.is_set():  # the next tick ends the wait
             node.executor.spin_once()
+
+
+def give_back_memory() -> None:
+    """Large temporary arrays would stay with the process. It is quick once start-up is frozen."""
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)
 
 
 def _stop_on_signal() -> threading.Event:

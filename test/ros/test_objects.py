@@ -189,9 +189,10 @@ def test_positions_come_through_tf_and_stay_put_as_the_robot_drives(domain, targ
     assert xyz(cat.position) == pytest.approx((1.5 + offset, 0.4, 0.9), abs=0.03)
     client.wait_until(lambda: cat.frame in buffer.all_frames_as_string(), "its frame")
     camera.hold([])
+    client.wait_until(lambda: not succeed(client, "list_objects").objects[0].visible, "it to leave")
     driven[0] = 7.0
-    client.wait_until(lambda: not heard[0].objects[0].visible, "it to leave")
-    assert heard[0].objects[0].position.x == pytest.approx(3.5 - 7 * (target != "map"), abs=0.03)
+    expected = pytest.approx(3.5 - 7 * (target != "map"), abs=0.03)
+    client.wait_until(lambda: succeed(client, "list_objects").objects[0].position.x == expected, "it")
     timer.cancel()
     assert listener
 

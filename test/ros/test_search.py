@@ -192,11 +192,14 @@ def test_a_search_fixates_what_the_classifier_has_seen_and_waits_for_its_verdict
 
 def test_a_frame_taken_before_the_head_settled_is_skipped_however_late_it_comes(domain):
     client = domain.client("/settling")
-    client.node.settings = FixationSettings(joint_timeout=60.0, settle_time=0.2, **JOINTS)
-    joints = Joints(client.node, lambda: None)
-    moved = client.node.get_clock().now()
+    node, chores = client.node, []
+    node.settings = FixationSettings(joint_timeout=60.0, settle_time=0.2, **JOINTS)
+    node.active, node.regularly = True, chores.append
+    joints = Joints(node, lambda: None)
+    chores[0]()
+    moved = node.get_clock().now()
     state = JointState(header=Header(stamp=moved.to_msg()), name=joints.names, position=[0.1, 0.0])
-    send = client.node.create_publisher(JointState, "joint_states", 1).publish
+    send = node.create_publisher(JointState, "joint_states", 1).publish
     client.wait_until(lambda: send(state) or joints.position is not None, "the joints' state")
     time.sleep(0.3)
     delays = (-100, -0.1, 0.1, 0.3)  # the first is on another clock

@@ -20,7 +20,7 @@ from rclpy.task import Future
 T = TypeVar("T")
 PATIENCE = 0.25  # seconds after which even a job with no deadline is due for a stage
 # Seconds of work between looks at the node's topics and services, each of which takes time too.
-URGENT_SLICE, LEISURELY_SLICE = 0.002, 0.0005
+URGENT_SLICE, LEISURELY_SLICE = 0.002, 0.0015
 
 
 @dataclass

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import ctypes
-import gc
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from active_vision import Recognizer
 from active_vision.ros.health import Report
-from active_vision.ros.node import VisionNode
+from active_vision.ros.node import VisionNode, give_back_memory
 
 T = TypeVar("T")
 
@@ -32,9 +30,7 @@ class Writer:
         return await self._node.outcome(self._thread.submit(work, *arguments))
 
     def tidy(self) -> None:
-        """Give freed memory back. Teaching's large temporary arrays would stay with the process."""
-        self._thread.submit(gc.collect)  # quick, since what start-up made is frozen
-        self._thread.submit(ctypes.CDLL(None).malloc_trim, 0)
+        self._thread.submit(give_back_memory)
 
     def _close(self) -> None:
         """Finish the work in progress, and drop what has not begun."""

@@ -79,9 +79,11 @@ class Searching:
         await self._ask(
             goal, self._classifier, trial, soon
         )  # is the label known, and are there frames?
-        known = await self._ask(goal, self._memory, ListObjects.Request(labels=[label]), soon)
+        known = None
+        if self._memory.service_is_ready():
+            known = await self._ask(goal, self._memory, ListObjects.Request(labels=[label]), soon)
         if self._runs(goal) and not goal.is_cancel_requested:
-            last_seen = next((each for each in known.objects if not each.gone), None)
+            last_seen = known and next((each for each in known.objects if not each.gone), None)
             watcher = Watcher(self._on_fixation, self._on_found, self.end)
             self._looking.begin(label, watcher, last_seen)
         while self._runs(goal):
