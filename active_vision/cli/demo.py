@@ -45,7 +45,7 @@ def _serve(arguments: Namespace) -> Report:
             domain, profile=arguments.profile, memory=memory, camera=camera, port=arguments.port
         )
         with contextlib.suppress(KeyboardInterrupt):
-            print(f"Open {url} and drag a box round an object. Ctrl-C stops.", file=sys.stderr)
+            print(f"Open {url} and tap an object. Ctrl-C stops.", file=sys.stderr)
             while True:
                 domain.check()
                 time.sleep(0.2)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import array
 from typing import TYPE_CHECKING, Any
 
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, Vector3
-from sensor_msgs.msg import RegionOfInterest
+from sensor_msgs.msg import CompressedImage, RegionOfInterest
 
 from active_vision import msg
 from active_vision.geometry import Box
 from active_vision.images import Array
+from active_vision.memory.view import View
 from active_vision.results import Detection, Hypothesis, Result
 from active_vision.ros.frames import Picture
 
@@ -84,6 +86,11 @@ def to_object(seen: Object, view: Picture, place: Place | None, frame: str) -> m
 def set_position(message: msg.Detection | msg.Object, place: Place, frame: str) -> None:
     message.has_position, message.position_frame = True, frame
     message.position, message.size = _xyz(Point, place.position), _xyz(Vector3, place.size)
+
+
+def to_view(number: int, view: View) -> msg.View:
+    picture = CompressedImage(format="jpeg", data=array.array("B", view.picture))
+    return msg.View(id=number, picture=picture, box=as_roi(view.box))
 
 
 def to_hypothesis(hypothesis: Hypothesis, view: Picture) -> msg.Hypothesis:

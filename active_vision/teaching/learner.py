@@ -56,6 +56,11 @@ class Learner:
         return {model.label: len(model.numbers) for model in self._classes().models}
 
     @property
+    def view_numbers(self) -> dict[str, tuple[int, ...]]:
+        """Those of each class, in the order of `labels`."""
+        return {model.label: model.numbers for model in self._classes().models}
+
+    @property
     def negative_views(self) -> dict[int, View]:
         """The pictures that were corrected to nothing, by number, oldest first."""
         return self._memory.stored(names.NOTHING)

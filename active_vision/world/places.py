@@ -88,8 +88,8 @@ class DepthImage:
 def _surface(own: Array, offsets: Array, around: Array, angle: float) -> tuple[Array | None, bool]:
     """Of the depths under an object's mask, those of the object, and whether they stand out.
 
-    It is `angle` radians across. It spans its box, in which `offsets` (n, 2) are. What is behind it,
-    or in front, goes on into the depths `around`.
+    It is `angle` radians across. It spans its box, in which `offsets` (n, 2) are. What is behind
+    it, or in front, goes on into the depths `around`.
     """
     measured, offsets, beside = (
         own[np.isfinite(own)],

@@ -132,14 +132,14 @@ class World:
         placed = (each for each in self.objects if fixed and each.place and not each.gone)
         return label not in [*(each.label for each in tracked), *(each.label for each in placed)]
 
-    def relabel(self, box: Box, label: str | None) -> None:
-        """Take in a correction at once: this box shows `label`, or nothing that was taught."""
-        for track in [each for each in self._tracks if each.box.overlap(box) > SAME_PLACE]:
+    def relabel(self, number: int, label: str | None) -> None:
+        """Take in a correction at once: this object is `label`, or nothing that was taught."""
+        for track in [each for each in self._tracks if each.id == number]:
             if label:
                 track.votes = {label: sum(track.votes.values())}
             else:
                 self._tracks.remove(track)
-                self._memory.forget(track.id)
+                self._memory.forget(number)
 
     def clear(self) -> None:
         """Forget every object. Those in view will appear again, under new ids."""

@@ -20,7 +20,7 @@ PATCH, GRID = 14, 16  # pixels a side, and patches a side of the exported positi
 MEAN, STD = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
 LONGEST_SIDE = 644
 TAUGHT_SIZES = (70, 140)  # pixels, that a taught box is brought to
-TWIN = 0.7  # the cosine from which a token of the surroundings may be of a taught object
+TWIN = 0.6  # the cosine from which a token of the surroundings may be of a taught object
 MARGIN = 0.1  # over the surroundings, that a token needs
 
 

@@ -192,7 +192,9 @@ def test_positions_come_through_tf_and_stay_put_as_the_robot_drives(domain, targ
     client.wait_until(lambda: not succeed(client, "list_objects").objects[0].visible, "it to leave")
     driven[0] = 7.0
     expected = pytest.approx(3.5 - 7 * (target != "map"), abs=0.03)
-    client.wait_until(lambda: succeed(client, "list_objects").objects[0].position.x == expected, "it")
+    client.wait_until(
+        lambda: succeed(client, "list_objects").objects[0].position.x == expected, "it"
+    )
     timer.cancel()
     assert listener
 

@@ -124,6 +124,12 @@ def test_a_bad_region_is_refused(picture, box, complaint):
         wire.to_region(picture, box)
 
 
+@pytest.mark.parametrize("label", ["it's", "the \"a\" and 'b'", "a\\b", "👩\u200d🔧"])
+def test_a_label_is_shown_without_escapes(label):
+    said = wire.plain(f"the node's {label!r} and {label!r}: it's new")
+    assert said == f"the node's “{label}” and “{label}”: it's new"
+
+
 def test_a_node_says_what_it_lacks_and_outlives_a_taken_port(domain):
     port, client = free_port(), domain.client()
     first = domain.start("teach_node", panel_port=port, panel_token=TOKEN)
@@ -132,7 +138,7 @@ def test_a_node_says_what_it_lacks_and_outlives_a_taken_port(domain):
     headers = JSON | {"Authorization": "Basic " + base64.b64encode(f":{TOKEN}".encode()).decode()}
     assert "no frames on /features" in request(port, "/api/live", "{}", headers).text
     client.wait_until(
-        lambda: "classifier_node" in request(port, "/api/undo", "{}", headers).text, "the advice"
+        lambda: "classifier_node" in request(port, "/api/memory", "{}", headers).text, "the advice"
     )
     assert request(port, "/api/classify", '{"budget": NaN}', headers).status == 400
     client.wait_until(lambda: "running without the panel" in second.output, "the complaint")
@@ -158,7 +164,8 @@ def test_the_demo_teaches_from_a_video_file_and_keeps_it(tmp_path):
                 reply = request(port, "/api/live", json.dumps({"sequence": frame.get("sequence")}))
                 frame = json.loads(reply.text) if reply.status == 200 else {}
             lesson = {"label": "cat", "picture": frame["picture"], "box": view.box}
-            assert request(port, "/api/teach", json.dumps(lesson)).status == 200
+            reply = request(port, "/api/teach", json.dumps(lesson))
+            assert reply.status == 200, reply.text
         finally:
             demo.send_signal(signal.SIGTERM)
     assert demo.returncode == 0

@@ -6,6 +6,7 @@ from builtin_interfaces.msg import Time
 
 from active_vision import Recognizer
 from active_vision.geometry import Box
+from active_vision.matching.confidence import SAME_PLACE
 from active_vision.memory import labels
 from active_vision.ros.classifier.feed import Feed, given
 from active_vision.ros.classifier.settings import ClassifierSettings
@@ -33,26 +34,32 @@ class Correcting:
 
     async def correct(self, request: Correct.Request, reply: Correct.Response) -> None:
         label = labels.checked(request.label) if request.label else None
-        view, box = self._tracked(request) if request.object_id else await self._shown(request)
-        done = await self._writer.do(self._eye.correct, view.image, box, label)
+        tracking, shown = self._tracking, given(request.image) or any(as_box(request.roi))
+        if request.object_id and not shown:
+            view, box = self._tracked(request.object_id)
+        else:
+            view, box = await self._shown(request)
+        done, reply.change = await self._writer.change(self._eye.correct, view.image, box, label)
         self._writer.tidy()
-        if (
-            self._tracking
-            and (frame := self._tracking.frame)
-            and frame.camera_shape == view.camera_shape
-        ):
-            self._tracking.world.relabel(done.box.scaled(frame.scale / view.scale), label)
+        if tracking and tracking.frame:
+            there = done.box.scaled(tracking.frame.scale / view.scale)
+            for each in tracking.world.objects:
+                under = (
+                    not given(request.image)
+                    and each.visible
+                    and each.box.overlap(there) > SAME_PLACE
+                )
+                if under or each.id == request.object_id:
+                    tracking.world.relabel(each.id, label)
         reply.box, reply.mistaken_for = to_roi(done.box, view), done.mistaken_for or ""
         reply.removed, reply.message = sum(done.removed.values()), done.message
 
-    def _tracked(self, request: Correct.Request) -> tuple[Picture, Box | None]:
-        if given(request.image) or any(as_box(request.roi)):
-            raise ValueError("object_id says what to correct: leave out image and roi")
+    def _tracked(self, number: int) -> tuple[Picture, Box | None]:
         if self._tracking and self._tracking.frame:
             for each in self._tracking.world.objects:
-                if each.id == request.object_id and each.visible:
+                if each.id == number and each.visible:
                     return self._tracking.frame, each.box
-        raise ValueError(f"there is no object {request.object_id} in view: see list_objects")
+        raise ValueError(f"there is no object {number} in view: see list_objects")
 
     async def _shown(self, request: Correct.Request) -> tuple[Picture, Box | None]:
         await self._feed.wait(request.image, Time())

@@ -17,17 +17,18 @@ from active_vision.attention.foreground import Background, nearness
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.memory import labels
+from active_vision.msg import View
 from active_vision.results import Lesson
 from active_vision.ros.classifier.depth import Depth
 from active_vision.ros.classifier.feed import Feed, given
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.classifier.writer import Writer
-from active_vision.ros.conversion import to_box, to_roi
+from active_vision.ros.conversion import to_box, to_roi, to_view
 from active_vision.ros.frames import Frame, Picture
 from active_vision.ros.node import VisionNode
 from active_vision.ros.topics import LATCHED, RateLimiter
 from active_vision.srv import LearnClass, LocateObject
-from active_vision.teaching.keyframes import KeyframeSelector
+from active_vision.teaching.keyframes import MOST_KEPT, KeyframeSelector
 
 LINGER = 2.0  # seconds that teaching is signalled after a lesson, since another often follows
 LONGEST_WATCH = 30.0  # seconds
@@ -54,6 +55,7 @@ class Teaching:
         self._finished = False  # that watch was told to end
         self._quiet_at: float | None = 0.0  # when to signal that teaching is over
         self._signal = node.create_publisher(Bool, "teaching", LATCHED)
+        self._keyframes = node.create_publisher(View, "keyframes", MOST_KEPT)
         node.regularly(self._signal_the_end)
 
     async def learn_class(self, request: LearnClass.Request, reply: LearnClass.Response) -> None:
@@ -147,7 +149,7 @@ class Teaching:
         else:
             remark = DOUBTFUL if figure and not figure.sure else ""
             examples = [await self._writer.do(prepare, view.image, box, figure and figure.mask)]
-        lesson = (await self._writer.do(self._eye.learn_prepared, examples))[-1]
+        (*_, lesson), reply.change = await self._writer.change(self._eye.learn_prepared, examples)
         reply.box, reply.kept = to_roi(lesson.box, view), len(examples)
         reply.views, reply.dropped = lesson.views, lesson.dropped
         reply.message = _account(lesson, reply.kept, reply.resembles, remark)
@@ -165,10 +167,12 @@ class Teaching:
 
     async def _watch(self, watch: KeyframeSelector, shown: list[Picture], until: float) -> str:
         """Show the watch the frames since the first, then each newest. Returns what went wrong."""
-        for seen in shown[1:]:
-            await self._writer.do(watch.see, seen.image)
-        seen = shown[-1]
-        while not watch.lost and (frame := await self._next(seen, until)):
+        (seen, *waiting), told = shown, None
+        while not watch.lost:
+            if told is not watch.examples[-1]:
+                self._keyframes.publish(to_view(0, (told := watch.examples[-1]).view))
+            if not (frame := waiting.pop(0) if waiting else await self._next(seen, until)):
+                break
             await self._writer.do(watch.see, (seen := frame).image)
         if not watch.in_sight:
             return "lost sight of it, and kept only the sure views: move it slowly, and in view"

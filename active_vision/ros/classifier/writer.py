@@ -29,6 +29,10 @@ class Writer:
     async def do(self, work: Callable[..., T], *arguments: object) -> T:
         return await self._node.outcome(self._thread.submit(work, *arguments))
 
+    async def change(self, work: Callable[..., T], *arguments: object) -> tuple[T, int]:
+        """As `do`, for work that changes the memory. Also returns the change's number."""
+        return await self.do(lambda: (work(*arguments), max(self._eye.history, default=0)))
+
     def tidy(self) -> None:
         self._thread.submit(give_back_memory)
 

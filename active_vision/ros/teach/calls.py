@@ -12,7 +12,10 @@ from active_vision.ros.topics import Event, PeerProblem
 
 
 class Calls:
-    def __init__(self, node: VisionNode[Any], services: Iterable[str]) -> None:
+    def __init__(
+        self, node: VisionNode[Any], services: Iterable[str], patience: float = PATIENCE
+    ) -> None:
+        self._patience = patience
         self._node, self._event = node, Event(node)
         self._classifier_problem = PeerProblem(node, "classifier_node")
         self._clients = {
@@ -26,7 +29,7 @@ class Calls:
         if not client.service_is_ready():
             remedy = self._classifier_problem() or "start classifier_node in this namespace"
             raise ValueError(f"nothing serves {name}: {remedy}")
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + self._patience
         pending = client.call_async(SERVICES[service].Request(**fields))
         pending.add_done_callback(lambda _: self._event.notify())
         while not pending.done():

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 from active_vision.ros.node import VisionNode
-from active_vision.ros.teach.panel.commands import Commands
+from active_vision.ros.teach.panel.commands import COMMANDS, Commands
 from active_vision.ros.teach.panel.live import Live
 from active_vision.ros.teach.panel.server import Server
+from active_vision.ros.teach.panel.watching import Watching
 
 
 class Panel:
@@ -20,16 +21,12 @@ class Panel:
         if not node.settings.panel_port:
             return
         url, commands = node.settings.panel_url, Commands(node)
+        watching = Watching(node, commands)
         api: dict[str, Callable[..., object]] = {
             "live": Live(node).after,
-            "classes": commands.classes,
-            "classify": commands.classify,
-            "teach": commands.teach,
-            "views": commands.views,
-            "rename": commands.rename,
-            "forget": commands.forget,
-            "forget_view": commands.forget_view,
-            "undo": commands.undo,
+            "watch": watching.watch,
+            "hold": watching.hold,
+            **{name: getattr(commands, name) for name in COMMANDS},
         }
         try:
             self._server = Server(node.settings, api)

@@ -17,6 +17,7 @@ from typing import Any
 from active_vision.ros.teach.panel import guard
 from active_vision.ros.teach.panel.guard import Refusal
 from active_vision.ros.teach.panel.settings import PanelSettings
+from active_vision.ros.teach.panel.wire import plain
 
 MOST_CONNECTIONS = 32
 MOST_BYTES = 2_000_000  # in the body of a request
@@ -101,7 +102,7 @@ class Handler(BaseHTTPRequestHandler):
         try:
             return "application/json", json.dumps(function(**fields))
         except ValueError as error:
-            raise Refusal(HTTPStatus.BAD_REQUEST, str(error)) from None
+            raise Refusal(HTTPStatus.BAD_REQUEST, plain(str(error))) from None
         except OSError as error:
             raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(error)) from None
 

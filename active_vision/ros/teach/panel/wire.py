@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import array
+import ast
 import base64
 import io
+import re
 from typing import Any
 
 import cv2
@@ -13,11 +15,13 @@ from sensor_msgs.msg import CompressedImage, Image, RegionOfInterest
 
 from active_vision.geometry import Box
 from active_vision.images import Array
+from active_vision.msg import View
 from active_vision.ros import images
-from active_vision.ros.conversion import as_roi
+from active_vision.ros.conversion import as_box, as_roi
 
 JPEG = "data:image/jpeg;base64,"
 QUALITY = 92  # high, since what the page shows is what it teaches
+LITERAL = re.compile(r"""(?<!\w)(['"])(?:\\.|(?!\1)[^\\])*\1(?!\w)""")
 LONGEST_SIDE = 2048  # pixels, of a picture from the page
 
 
@@ -31,6 +35,11 @@ def to_url(jpeg: Any) -> str:
 
 def to_region(picture: object, box: Any) -> dict[str, Image | RegionOfInterest]:
     """A request's `image` and `roi`, from a data URL and a box in its pixels; or ValueError."""
+    pixels = to_pixels(picture)
+    return {"image": images.encode(pixels), "roi": as_roi(Box.checked(box, pixels.shape))}
+
+
+def to_pixels(picture: object) -> Array:
     try:
         jpeg = base64.b64decode(str(picture).removeprefix(JPEG))
         size = PIL.Image.open(io.BytesIO(jpeg), formats=["JPEG"]).size  # reads only the header
@@ -38,8 +47,23 @@ def to_region(picture: object, box: Any) -> dict[str, Image | RegionOfInterest]:
         raise ValueError("the picture is not a JPEG data URL of a camera frame") from None
     if max(size) > LONGEST_SIDE:
         raise ValueError(f"the picture has more than {LONGEST_SIDE} pixels a side")
-    pixels = images.decode(CompressedImage(data=array.array("B", jpeg)))
-    return {"image": images.encode(pixels), "roi": as_roi(Box.checked(box, pixels.shape))}
+    return images.decode(CompressedImage(data=array.array("B", jpeg)))
+
+
+def from_view(view: View) -> dict[str, object]:
+    return {"id": view.id, "picture": to_url(view.picture.data), "box": as_box(view.box)}
+
+
+def plain(message: str) -> str:
+    """A message with its labels in quotation marks, and without Python's escapes."""
+
+    def quoted(literal: re.Match[str]) -> str:
+        try:
+            return f"“{ast.literal_eval(literal[0])}”"
+        except (ValueError, SyntaxError):
+            return literal[0]
+
+    return LITERAL.sub(quoted, message)
 
 
 def to_number(name: str, value: Any, kind: type, most: float) -> Any:

@@ -1,43 +1,46 @@
-// The slider, and the stages that fit in its budget: for the drawn box, or else the live frame.
+// The slider, and the stages that fit in its budget: for the selected box, or else the live frame.
 
-import { region } from "./camera.js";
-import { $, call, copyOf, percent, plural, repeat } from "./common.js";
+import { classes } from "./changes.js";
+import { $, call, copyOf, on, percent, repeat } from "./common.js";
+import { selection } from "./selection.js";
+import { trouble } from "./trouble.js";
 
-const BUDGETS = [0.001, 0.002, 0.003, 0.005, 0.01, 0.02, 0.05, 0]; // seconds; 0: no limit
+const BUDGETS = [1, 2, 3, 5, 10, 20, 50, 100, 250, 0]; // milliseconds; 0: no limit
 const budget = () => BUDGETS[$("#budget").value];
 const milliseconds = (seconds) => `${(1000 * seconds).toFixed(1)} ms`;
 
 export function keepAsking() {
   $("#budget").oninput = showBudget;
   showBudget();
-  repeat(400, ask, (error) => show("", error.message, []));
+  on("troublechange", () => show("", ""));
+  repeat(400, ask, (error) => show("", trouble ? "" : error.message));
 }
 
 function showBudget() {
-  const text = budget() ? `${1000 * budget()} ms` : "no limit";
-  $("#allowed").textContent = $("#budget").ariaValueText = text;
+  $("#allowed").textContent = $("#budget").ariaValueText = budget() ? `${budget()} ms` : "no limit";
 }
 
 async function ask() {
-  if (!$("#classes li")) return show("", "Once something is taught, answers appear here.", []);
-  const answer = await call("classify", { budget: budget(), ...region });
-  const sureness = answer.label ? `${percent(answer.confidence)} sure, ` : "";
-  const effort = `${plural(answer.stages.length, "stage", "stages")}, ${milliseconds(answer.elapsed)}`;
-  show(answer.label || (answer.unknown ? "Unknown" : "Undecided"), sureness + effort, answer.stages);
-  $("#verdict").classList.toggle("named", Boolean(answer.label));
+  if (trouble) return;
+  if (!classes.size) return show("", "Once something is taught, answers appear here.");
+  const region = selection && { picture: selection.picture, box: selection.box };
+  const answer = await call("classify", { budget: budget() / 1000, ...region }, 2000);
+  const { label, guess, unknown, confidence, elapsed, stages } = answer;
+  if (trouble) return;
+  if (label) show(label, `${percent(confidence)} sure, in ${milliseconds(elapsed)}`, stages, true);
+  else if (unknown) show("Nothing it knows", `after ${milliseconds(elapsed)}`, stages);
+  else show("Out of time", `It would guess “${guess}”. Allow more to be sure.`, stages);
 }
 
-function show(verdict, detail, stages) {
+function show(verdict, detail, stages = [], named = false) {
   $("#verdict").textContent = verdict;
+  $("#verdict").classList.toggle("named", named);
   $("#detail").textContent = detail;
-  $("#stages").replaceChildren(...stages.map((stage) => row(stage, budget() || stages.at(-1).time)));
+  $("#stages").replaceChildren(...stages.map(row));
 }
 
-function row({ leader, left, time }, whole) {
+function row({ leader, left, time }) {
   const element = copyOf("#stage");
-  $(".leader", element).textContent = leader;
-  $("meter", element).value = time / whole || 0;
-  $(".left", element).textContent = `${left} left`;
-  $(".time", element).textContent = milliseconds(time);
+  [milliseconds(time), leader, left].forEach((text, index) => (element.cells[index].textContent = text));
   return element;
 }

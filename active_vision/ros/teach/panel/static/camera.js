@@ -1,68 +1,61 @@
-// The live view, and the box that is drawn on it. Drawing holds the frame still.
+// The live view, with its tracks and the list of what was last seen.
 
-import { $, call, copyOf, decode, percent, repeat } from "./common.js";
+import { $, announce, call, copyOf, decode, on, percent, repeat } from "./common.js";
+import { failed, heardFrom, trouble } from "./trouble.js";
 
-const SMALLEST_BOX = 16; // pixels a side; less is a click
 const view = $("#view");
 const pen = view.getContext("2d");
-let shown = null; // the frame on the screen
-let anchor = null; // the corner at which a drag began
+const marks = new Map(); // by id, so that one keeps the keyboard's focus as it moves
+let newest = null;
 let held = false;
 
-/** The held frame and the box on it, once that is drawn; else null. */
-export let region = null;
+/** The frame on the screen, or null. */
+export let shown = null;
 
-export function watch() {
-  repeat(30, showNext, (error) => {
-    $("#trouble").textContent = error.message;
-    if (!held) setMode("Offline");
+export function watch(onPick) {
+  repeat(30, showNext, (error) => failed("camera", error));
+  on("troublechange", () => {
+    if (trouble) showObjects([]);
+    showMode();
   });
-  view.onpointerdown = (event) => {
-    if (!shown || event.button || !event.isPrimary) return;
-    view.setPointerCapture(event.pointerId);
-    [anchor, held] = [pixel(event), true];
-    setMode("Held");
-    $("#marks").replaceChildren();
-    pen.drawImage(shown.image, 0, 0);
-  };
-  view.onpointermove = (event) => anchor && place($("#selection"), boxTo(event));
-  view.onpointerup = (event) => {
-    if (!anchor) return;
-    const box = boxTo(event);
-    if (Math.min(box[2], box[3]) < SMALLEST_BOX) return release();
-    place($("#selection"), box);
-    select({ picture: shown.picture, box });
-  };
-  view.onpointercancel = release;
+  $("#marks").onclick = ({ target }) => onPick(target.object);
 }
 
-/** Drop the box, and go back to the live view. */
-export function release() {
-  held = false;
-  $("#selection").hidden = true;
-  select(null);
+/** Keep the present frame on the screen, or let the view run again. */
+export function hold(still) {
+  held = still;
+  $("#marks").hidden = held;
+  if (held) pen.drawImage(shown.image, 0, 0);
+  showMode();
 }
 
-function select(chosen) {
-  [region, anchor] = [chosen, null];
-  document.dispatchEvent(new Event("regionchange"));
+export function place(element, [x, y, width, height]) {
+  const across = (pixels) => `${(100 * pixels) / view.width}%`;
+  const down = (pixels) => `${(100 * pixels) / view.height}%`;
+  Object.assign(element.style, {
+    left: across(x), top: down(y), width: across(width), height: down(height),
+  });
+  element.hidden = false;
 }
 
 async function showNext() {
-  if (held) return;
-  const frame = await call("live", { sequence: shown?.sequence });
+  const frame = await call("live", { sequence: newest }, 1400);
   frame.image = await decode(frame.picture);
+  newest = frame.sequence;
+  heardFrom("camera");
   if (held) return;
+  const first = !shown;
   shown = frame;
   [view.width, view.height] = [frame.image.width, frame.image.height];
+  document.body.style.setProperty("--aspect", view.width / view.height);
   pen.drawImage(frame.image, 0, 0);
   drawPath(frame.path);
-  $("#marks").replaceChildren(...frame.detections.map(mark));
-  $("#trouble").textContent = "";
-  setMode("Live");
+  showObjects(trouble ? [] : frame.objects);
+  if (first) announce("troublechange");
 }
 
-function setMode(mode) {
+function showMode() {
+  const mode = trouble ? "Offline" : held ? "Held" : shown ? "Live" : "Connecting";
   $("#mode").textContent = $("#mode").className = mode;
 }
 
@@ -82,30 +75,32 @@ function drawPath(path) {
   pen.globalAlpha = 1;
 }
 
-function mark({ label, confidence, box }) {
-  const element = copyOf("#detection");
-  $("span", element).textContent = `${label} ${percent(confidence)}`;
-  return place(element, box);
+function showObjects(objects) {
+  const visible = objects.filter((object) => object.visible);
+  for (const [id, mark] of marks) {
+    if (visible.some((object) => object.id === id)) continue;
+    marks.delete(id);
+    mark.remove();
+  }
+  for (const object of visible) {
+    const { id, label, confidence, box } = object;
+    if (!marks.has(id)) marks.set(id, $("#marks").appendChild(copyOf("#mark")));
+    const mark = Object.assign(marks.get(id), { object });
+    mark.classList.toggle("new", !id);
+    $("span", mark).textContent = id ? `${label} #${id} ${percent(confidence)}` : "What is this?";
+    place(mark, box);
+  }
+  const known = objects.filter((object) => object.id);
+  known.sort((a, b) => b.visible - a.visible || (a.visible ? a.id - b.id : a.age - b.age));
+  $("#seen").replaceChildren(...known.map(sighting));
 }
 
-function place(element, [x, y, width, height]) {
-  const across = (pixels) => `${(100 * pixels) / view.width}%`;
-  const down = (pixels) => `${(100 * pixels) / view.height}%`;
-  Object.assign(element.style, {
-    left: across(x), top: down(y), width: across(width), height: down(height),
-  });
-  element.hidden = false;
-  return element;
-}
-
-/** The pixel of the frame that is nearest to the pointer. */
-function pixel({ clientX, clientY }) {
-  const { left, top, width, height } = view.getBoundingClientRect();
-  const along = (share, size) => Math.round(size * Math.min(Math.max(share, 0), 1));
-  return [along((clientX - left) / width, view.width), along((clientY - top) / height, view.height)];
-}
-
-function boxTo(event) {
-  const [[x0, y0], [x1, y1]] = [anchor, pixel(event)];
-  return [Math.min(x0, x1), Math.min(y0, y1), Math.abs(x1 - x0), Math.abs(y1 - y0)];
+function sighting({ id, label, visible, age, position }) {
+  const row = copyOf("#sighting");
+  const when = age < 90 ? `${Math.round(age)} s` : `${Math.round(age / 60)} min`;
+  const metres = position && position.slice(0, 3).map((each) => each.toFixed(2)).join(", ");
+  $("strong", row).textContent = `${label} #${id}`;
+  $("span", row).textContent =
+    (visible ? "in view" : `${when} ago`) + (position ? `, at ${metres} m in ${position[3]}` : "");
+  return row;
 }
