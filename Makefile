@@ -14,7 +14,7 @@ HUMBLE := .venv-humble
 HUMBLE_PACKAGES := matplotlib==3.5.1 numba==0.55.1 numpy==1.21.5 opencv-python-headless==4.5.4.60 \
 	pillow==9.0.1 scikit-image==0.19.3 scipy==1.8.0 tqdm==4.57.0 hypothesis pytest
 
-.PHONY: demo live test test-humble lint install benchmark network
+.PHONY: demo live test test-humble lint install benchmark network fit
 
 demo: install
 	$(BIN)/active-vision demo
@@ -44,6 +44,17 @@ lint: install
 benchmark: install .venv/.benchmark $(MOBILENET) $(DINO)
 	$(BIN)/python -m benchmarks $(SECTIONS)
 
+# Every shipped constant, each after those that it draws on. It takes about an hour on two cores.
+fit: export OMP_NUM_THREADS := 1
+fit: install $(MOBILENET) $(DINO) .venv-export/.installed
+	$(BIN)/python fitting/projections.py
+	$(BIN)/python fitting/patch.py
+	$(BIN)/python fitting/embedding.py
+	$(BIN)/python fitting/maps.py $(MOBILENET)
+	PYTHONPATH="$(CURDIR)" .venv-export/bin/python fitting/segmenter.py
+	$(BIN)/python fitting/fusion.py $(MOBILENET) $(DINO)
+	$(BIN)/python fitting/confidence.py $(MOBILENET) $(DINO)
+
 .venv/.benchmark: pyproject.toml | $(INSTALLED)
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[benchmark]"
 	@touch $@
@@ -54,11 +65,15 @@ network: $(MOBILENET)
 $(MOBILENET): | $(INSTALLED)
 	$(BIN)/active-vision model add --output $@
 
-# PyTorch takes gigabytes and only the export needs it, so it has an environment of its own.
-$(DINO):
-	$(PYTHON) -m venv .venv-export
-	.venv-export/bin/pip install --quiet --disable-pip-version-check numpy onnx timm transformers
+$(DINO): | .venv-export/.installed
 	.venv-export/bin/python -m active_vision.cli model add facebook/dinov2-small --output $@
+
+# PyTorch takes gigabytes and only DINOv2 and the segmenter need it, so it has its own environment.
+.venv-export/.installed:
+	$(PYTHON) -m venv .venv-export
+	.venv-export/bin/pip install --quiet --disable-pip-version-check \
+		numba onnx "opencv-python-headless<5" scipy timm transformers
+	@touch $@
 
 install: $(INSTALLED)
 

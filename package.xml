@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>active_vision</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Learn an object in seconds and recognise it within a time budget, on a CPU.</description>
   <maintainer email="maintainers@active-vision.invalid">The active_vision project</maintainer>
   <license file="LICENSE">Apache-2.0</license>

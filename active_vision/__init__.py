@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from active_vision.recognizer import Recognizer
 
 __all__ = ["Box", "Correction", "Detection", "Lesson", "Recognizer", "Result", "Status"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # msg/, srv/ and action/ are generated into the install prefix. Find them there even when this
 # file is imported from the checkout.

@@ -1,4 +1,4 @@
-"""Time budgets, on a monotonic clock."""
+"""Time budgets and rates, on a monotonic clock."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import contextlib
 import math
 import numbers
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 
 # For each kind of step, the seconds of processor time that it has been taking, and its least.
 Costs = dict[Hashable, tuple[float, float]]
@@ -48,3 +48,18 @@ class Clock:
         if not isinstance(step, float):
             cost, least = self._costs.get(step, (took, took))
             self._costs[step] = 0.75 * cost + 0.25 * took, min(least, took)
+
+
+class RateLimiter:
+    """Lets through at most `rate()` events a second, on average."""
+
+    def __init__(self, rate: Callable[[], float]) -> None:
+        self._rate, self._last = rate, -math.inf
+
+    def due(self) -> bool:
+        """Whether to act now. True counts as an event."""
+        now, period = time.monotonic(), 1 / max(self._rate(), 1e-9)
+        if now < self._last + period:
+            return False
+        self._last = max(self._last + period, now - period / 2)
+        return True

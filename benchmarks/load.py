@@ -29,7 +29,7 @@ from active_vision.ros.images import encode
 from active_vision.ros.node import SWITCH_INTERVAL
 from active_vision.ros.processes import NODES, Domain, Process, private_domain
 from active_vision.ros.simulation.camera import Camera
-from active_vision.ros.simulation.scene import MOBILE, Pose, mobile, render
+from active_vision.simulation.scene import MOBILE, Pose, mobile, render
 from benchmarks.bench import Row, Tables
 from benchmarks.pipeline import TOPICS, start_camera, succeed
 

@@ -32,7 +32,7 @@ from active_vision.ros.images import encode
 from active_vision.ros.node import SWITCH_INTERVAL
 from active_vision.ros.processes import NODES, private_domain
 from active_vision.ros.simulation.camera import Camera
-from active_vision.ros.simulation.scene import PHOTOGRAPHS, Pose, render
+from active_vision.simulation.scene import PHOTOGRAPHS, Pose, render
 from benchmarks.bench import Row, read
 
 CAMERA_RATE = 30  # Hz

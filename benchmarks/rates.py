@@ -13,7 +13,7 @@ from active_vision.msg import Objects
 from active_vision.ros.conversion import as_roi
 from active_vision.ros.images import encode
 from active_vision.ros.processes import NODES, private_domain
-from active_vision.ros.simulation.scene import MOBILE, Pose, mobile, render
+from active_vision.simulation.scene import MOBILE, Pose, mobile, render
 from benchmarks.bench import Row
 from benchmarks.idle import furnish
 from benchmarks.pipeline import CAMERA_RATE, start_camera, succeed

@@ -22,7 +22,7 @@ from tqdm import tqdm
 from active_vision import Recognizer, attention, cortex
 from active_vision.attention.gaze import Gaze
 from active_vision.attention.head import Head
-from active_vision.ros.simulation import room
+from active_vision.simulation import room
 
 sys.path.append(str(Path(__file__).parents[1] / "fitting"))
 import pictures

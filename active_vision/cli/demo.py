@@ -13,12 +13,12 @@ from active_vision import networks
 from active_vision.cli.report import Report, progress, table
 
 try:
+    from active_vision.cli.animation import write_animation
+    from active_vision.cli.poster import write_poster
     from active_vision.ros.processes import private_domain
     from active_vision.ros.simulation import live
-    from active_vision.ros.simulation.animation import write_animation
     from active_vision.ros.simulation.demo import BUDGETS, VIEWS_TAUGHT, Demo, Trial
-    from active_vision.ros.simulation.poster import write_poster
-    from active_vision.ros.simulation.scene import PHOTOGRAPHS
+    from active_vision.simulation.scene import PHOTOGRAPHS
 except ModuleNotFoundError as error:
     raise OSError(
         f"the demo needs ROS 2 and scikit-image ({error}): source a built workspace, or on "

@@ -29,11 +29,6 @@ class Answer(NamedTuple):
         """The best guess, recognised or not. A featureless picture has none."""
         return self.result.ranking[0].label if self.result.ranking else None
 
-    @property
-    def is_right(self) -> bool:
-        """Whether the best guess is the sample's label."""
-        return self.guess == self.sample.label
-
 
 class Point(NamedTuple):
     """How a set of answers stood after some stages."""

@@ -6,7 +6,7 @@ from active_vision.ros.node import VisionNode, run
 from active_vision.ros.teach.joystick import Joystick
 from active_vision.ros.teach.markers import Markers
 from active_vision.ros.teach.menu import Menu
-from active_vision.ros.teach.panel import Panel
+from active_vision.ros.teach.panel.panel import Panel
 from active_vision.ros.teach.settings import TeachSettings
 from active_vision.ros.teach.teacher import Teacher
 from active_vision.ros.teach.viewfinder import Viewfinder

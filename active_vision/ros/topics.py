@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-import time
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -112,18 +110,3 @@ class Event:
     def notify(self) -> None:
         waited_for, self._next = self._next, Future()
         waited_for.set_result(None)
-
-
-class RateLimiter:
-    """Lets through at most `rate()` events a second, on average."""
-
-    def __init__(self, rate: Callable[[], float]) -> None:
-        self._rate, self._last = rate, -math.inf
-
-    def due(self) -> bool:
-        """Whether to act now. True counts as an event."""
-        now, period = time.monotonic(), 1 / max(self._rate(), 1e-9)
-        if now < self._last + period:
-            return False
-        self._last = max(self._last + period, now - period / 2)
-        return True

@@ -46,7 +46,7 @@ def measure(bench: Bench) -> Tables:
     with mock.patch.object(stages, "_compare_grids", lambda *_: None):
         rows.append(_row(bench, "The comparison on a grid"))
     with mock.patch.object(stages, "_saccade", no_saccade):
-        rows.append(_row(bench, "The fovea: no saccades"))
+        rows.append(_row(bench, "Geometric verification"))
     return {"ablation": [*rows, _row(bench, "The Hough votes", without_votes)]}
 
 

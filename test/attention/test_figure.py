@@ -12,7 +12,7 @@ from active_vision.attention.figure import cut_out, locate, locate_at
 from active_vision.attention.foreground import Background, nearness
 from active_vision.attention.segmenter import silhouette
 from active_vision.geometry import Box
-from active_vision.ros.simulation.scene import Pose, render
+from active_vision.simulation.scene import Pose, render
 
 
 def staged(height=240):

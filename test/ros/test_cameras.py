@@ -12,7 +12,7 @@ from sensor_msgs.msg import CompressedImage
 
 from active_vision.geometry import Box
 from active_vision.ros.images import LAYOUTS, encode
-from active_vision.ros.simulation.scene import Pose, render
+from active_vision.simulation.scene import Pose, render
 
 CAT = render("cat", Pose(turn=(0, 0.15, 0.05), gain=0.9))
 SIZES = [(64, 48), (3840, 2160), (320, 240), (1080, 1920), (1280, 400), (481, 641)]

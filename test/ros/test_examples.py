@@ -8,7 +8,7 @@ import pytest
 from ros.calls import PATIENT
 
 from active_vision.ros.simulation.camera import Camera
-from active_vision.ros.simulation.scene import Pose
+from active_vision.simulation.scene import Pose
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -10,7 +10,7 @@ from std_msgs.msg import Header
 from active_vision import attention, cortex
 from active_vision.geometry import Box
 from active_vision.ros.frames import Frame, Picture
-from active_vision.ros.simulation.scene import Pose, render
+from active_vision.simulation.scene import Pose, render
 
 
 @pytest.fixture(scope="module")

@@ -10,9 +10,9 @@ from sensor_msgs.msg import JointState
 from trajectory_msgs.msg import JointTrajectory
 
 from active_vision.attention.head import LONGEST_STEP
-from active_vision.ros.simulation import room
 from active_vision.ros.simulation.camera import Camera
 from active_vision.ros.simulation.pan_tilt import JOINTS, PanTilt
+from active_vision.simulation import room
 
 MAX_SPEED = 1.0
 

@@ -19,8 +19,8 @@ from ros.rviz import MenuClient
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.feature_node import FeatureSettings
 from active_vision.ros.fixation.settings import FixationSettings
-from active_vision.ros.simulation.scene import Pose, render
 from active_vision.ros.teach.settings import TeachSettings
+from active_vision.simulation.scene import Pose, render
 
 ROOT = Path(__file__).parents[2]
 PARAMETERS = ROOT / "config" / "active_vision.yaml"

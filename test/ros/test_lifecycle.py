@@ -18,7 +18,7 @@ from ros.camera import Camera
 from active_vision.ros.images import encode
 from active_vision.ros.processes import NODES
 from active_vision.ros.simulation.live import LOOPBACK, free_port, listening
-from active_vision.ros.simulation.scene import Pose, render
+from active_vision.simulation.scene import Pose, render
 
 CAT, COFFEE = render("cat", Pose()), render("coffee", Pose())
 SCRIPTS = Path(__file__).parents[2] / "scripts"

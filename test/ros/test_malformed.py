@@ -15,7 +15,7 @@ from active_vision import Box, Recognizer, attention, cortex, msg
 from active_vision.profiles import PROFILES
 from active_vision.ros.frames import MOST_KEYPOINTS, Frame, packed
 from active_vision.ros.images import encode
-from active_vision.ros.simulation.scene import Pose, render
+from active_vision.simulation.scene import Pose, render
 
 IMAGE, BOX = render("cat", Pose())
 SIZES = st.sampled_from([0, 1, 8, 480, 640, 8000, 2**31, 2**32 - 1])

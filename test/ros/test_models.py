@@ -12,7 +12,7 @@ from toy_network import toy
 
 from active_vision import networks
 from active_vision.ros.images import encode
-from active_vision.ros.simulation.scene import Pose, render
+from active_vision.simulation.scene import Pose, render
 
 
 def test_an_open_answer_reaches_the_network(domain, tmp_path):

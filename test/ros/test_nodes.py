@@ -22,7 +22,7 @@ from active_vision.datasets.splits import read_split
 from active_vision.geometry import Box
 from active_vision.ros.images import decode, encode
 from active_vision.ros.processes import NODES, Process
-from active_vision.ros.simulation.scene import Pose, render
+from active_vision.simulation.scene import Pose, render
 
 TAUGHT = ["astronaut", "cat", "coffee"]
 CAT = render("cat", Pose())

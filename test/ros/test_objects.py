@@ -21,7 +21,7 @@ from visualization_msgs.msg import MarkerArray
 
 from active_vision.ros.images import decode_depth, encode
 from active_vision.ros.simulation.camera import Camera
-from active_vision.ros.simulation.scene import FRAME_ID, Pose, render
+from active_vision.simulation.scene import FRAME_ID, Pose, render
 
 CAT = ("cat", Pose(position=(-0.4, 0.1, 1.5)))
 

@@ -19,7 +19,7 @@ from active_vision.ros import images
 from active_vision.ros.conversion import as_roi
 from active_vision.ros.simulation.camera import Camera
 from active_vision.ros.simulation.live import free_port, listening
-from active_vision.ros.simulation.scene import WIDTH, Pose, render, wall
+from active_vision.simulation.scene import WIDTH, Pose, render, wall
 
 CHROMIUM = shutil.which("chromium")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -195,6 +195,7 @@ def test_a_double_click_forgets_one_class_and_undo_is_each_tabs_own(visit, clien
 def test_a_tap_enlarges_a_view_and_deleting_the_last_says_what_it_does(visit, client):
     teach(client, "cat")
     page = visit(**PHONE)
+    card(page).scroll_into_view_if_needed()
     button(card(page), "Enlarge").tap()
     expect(page.locator("dialog")).to_contain_text("Deleting it forgets the class")
     assert taught(client) == {"cat": 1}
@@ -273,7 +274,7 @@ def test_a_finger_names_a_new_thing_and_then_confirms_corrects_and_rejects_it(
         if choice != "Teach":
             expect(page.locator("#match")).to_contain_text("by this taught view")
         page.get_by_label("Name", exact=True).fill(label)
-        button(page, choice).tap()
+        button(page.locator("#teaching"), choice).tap()
         expect(page.locator("#mode")).to_have_text("Live")
         assert taught(client) == then
         expect(page.locator("#marks .box:not(.new)")).to_contain_text(list(then))

@@ -17,9 +17,11 @@ import numpy as np
 import pytest
 
 from active_vision import Recognizer
+from active_vision.panel import server, text
+from active_vision.panel.settings import PanelSettings
 from active_vision.ros.simulation.live import LOOPBACK, free_port, listening
-from active_vision.ros.simulation.scene import Pose, render
-from active_vision.ros.teach.panel import PanelSettings, server, wire
+from active_vision.ros.teach.panel import wire
+from active_vision.simulation.scene import Pose, render
 
 TOKEN = "correct horse battery"
 JSON = {"Content-Type": "application/json"}
@@ -126,7 +128,7 @@ def test_a_bad_region_is_refused(picture, box, complaint):
 
 @pytest.mark.parametrize("label", ["it's", "the \"a\" and 'b'", "a\\b", "👩\u200d🔧"])
 def test_a_label_is_shown_without_escapes(label):
-    said = wire.plain(f"the node's {label!r} and {label!r}: it's new")
+    said = text.plain(f"the node's {label!r} and {label!r}: it's new")
     assert said == f"the node's “{label}” and “{label}”: it's new"
 
 

@@ -11,7 +11,7 @@ from ros.camera import Camera, now
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 
 from active_vision.ros.images import encode
-from active_vision.ros.simulation.scene import FOCAL_LENGTH, Pose, render
+from active_vision.simulation.scene import FOCAL_LENGTH, Pose, render
 
 POSITION = (0.15, -0.1, 1.25)
 CAT = render("cat", Pose(position=POSITION))

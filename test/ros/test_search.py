@@ -26,10 +26,10 @@ from active_vision.ros.client import ACTION_QUEUES
 from active_vision.ros.fixation.joints import Joints
 from active_vision.ros.fixation.settings import FixationSettings
 from active_vision.ros.images import encode
-from active_vision.ros.simulation import room
 from active_vision.ros.simulation.camera import Camera
 from active_vision.ros.simulation.pan_tilt import JOINTS, PanTilt
-from active_vision.ros.simulation.scene import Pose, render
+from active_vision.simulation import room
+from active_vision.simulation.scene import Pose, render
 
 RATE = 10
 ABSENT = {"label": "absent", "image": encode(thing(3))}

@@ -16,7 +16,7 @@ from sensor_msgs.msg import Image
 
 from active_vision.ros import images
 from active_vision.ros.processes import private_domain
-from active_vision.ros.simulation.scene import Pose, render
+from active_vision.simulation.scene import Pose, render
 
 
 @pytest.mark.parametrize("number", range(5))

@@ -17,10 +17,10 @@ from visualization_msgs.msg import MarkerArray
 from active_vision import drawing
 from active_vision.geometry import Box
 from active_vision.ros.images import decode, encode
-from active_vision.ros.simulation.scene import Pose, render
-from active_vision.ros.teach.roster import Roster
 from active_vision.ros.teach.settings import TeachSettings
 from active_vision.ros.topics import LATCHED
+from active_vision.simulation.scene import Pose, render
+from active_vision.teaching.roster import Roster
 
 CONFIG = yaml.safe_load((Path(__file__).parents[2] / "config" / "teach.rviz").read_text())
 FIXED_FRAME = CONFIG["Visualization Manager"]["Global Options"]["Fixed Frame"]

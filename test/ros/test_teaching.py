@@ -14,7 +14,7 @@ from ros.calls import refusal, roi, succeed
 from active_vision.geometry import Box
 from active_vision.memory.redundancy import MOST_VIEWS
 from active_vision.ros.images import encode
-from active_vision.ros.simulation.scene import Pose, render, wall
+from active_vision.simulation.scene import Pose, render, wall
 
 CAT = render("cat", Pose())
 

@@ -6,7 +6,7 @@ import pytest
 import skimage.data
 
 from active_vision import Box, Detection, Recognizer
-from active_vision.ros.simulation.scene import LENS, Pose, depth_of, render, staged, wall
+from active_vision.simulation.scene import LENS, Pose, depth_of, render, staged, wall
 from active_vision.world import DepthImage, Happening, World, memory
 
 LEFT, RIGHT = (Pose(position=(x, 0, 1.6)) for x in (-0.45, 0.45))

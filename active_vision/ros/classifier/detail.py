@@ -8,10 +8,11 @@ from collections.abc import Callable
 
 from active_vision.msg import Features
 from active_vision.ros import images
+from active_vision.ros.calls import Caller
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.frames import Frame, Picture
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import Event, seconds
+from active_vision.ros.topics import seconds
 from active_vision.srv import GetFrame
 
 LEAST_BUDGET = 0.25  # seconds; in less, the shrunken frame is all that can be searched
@@ -22,27 +23,22 @@ class Detail:
     def __init__(
         self, node: VisionNode[ClassifierSettings], unpack: Callable[[Features], Frame]
     ) -> None:
-        self._node, self._unpack, self._news = node, unpack, Event(node)
-        self._client = node.create_client(GetFrame, "get_frame")
+        self._node, self._unpack, self._call = node, unpack, Caller(node, GetFrame, "get_frame")
 
     async def __call__(self, view: Picture, budget: float | None = None) -> Picture:
         """For a shrunken frame, the newest one in detail, if there is time; else the same view."""
         hurried = budget is not None and budget < LEAST_BUDGET
-        if hurried or view.scale >= 1 or not self._client.service_is_ready():
+        if hurried or view.scale >= 1 or not self._call.ready():
             return view
         deadline = time.monotonic() + min(budget or PATIENCE, PATIENCE)
-        pending = self._client.call_async(GetFrame.Request())
-        pending.add_done_callback(lambda _: self._news.notify())
-        while not pending.done() and time.monotonic() < deadline:
-            await self._news.wait()
-        if not (pending.done() and pending.result().success):
-            self._client.remove_pending_request(pending)
+        reply = await self._call(deadline, self._call.ready)
+        if not (reply and reply.success):
             self._node.complain("get_frame gave no frame, so a shrunken one is used")
             return view
-        frame = self._unpack(pending.result().features)
+        frame = self._unpack(reply.features)
         older = seconds(frame.header.stamp) < seconds(view.header.stamp)
         if older or frame.camera_shape != view.camera_shape:
             return view  # the camera has changed, or another feature_node answered
-        image = images.decode(pending.result().detail)
+        image = images.decode(reply.detail)
         features = frame.features.scaled(max(image.shape) / max(frame.image.shape))
         return dataclasses.replace(frame, image=image, features=features)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
+from active_vision.clock import RateLimiter
 from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.node import VisionNode
 from active_vision.ros.pacing import Demand
-from active_vision.ros.topics import RateLimiter
 
 T = TypeVar("T")
 

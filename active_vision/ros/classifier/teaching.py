@@ -14,6 +14,7 @@ from std_srvs.srv import Trigger
 from active_vision import Recognizer
 from active_vision.attention.figure import Figure, cut_out
 from active_vision.attention.foreground import Background, nearness
+from active_vision.clock import RateLimiter
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.memory import labels
@@ -26,7 +27,7 @@ from active_vision.ros.classifier.writer import Writer
 from active_vision.ros.conversion import to_box, to_roi, to_view
 from active_vision.ros.frames import Frame, Picture
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import LATCHED, RateLimiter
+from active_vision.ros.topics import LATCHED
 from active_vision.srv import LearnClass, LocateObject
 from active_vision.teaching.keyframes import MOST_KEPT, KeyframeSelector
 

@@ -10,6 +10,7 @@ from std_msgs.msg import Header
 from std_srvs.srv import Trigger
 
 from active_vision import Recognizer, msg
+from active_vision.clock import RateLimiter
 from active_vision.memory import labels
 from active_vision.ros.classifier.beacons import Beacons, frame_name
 from active_vision.ros.classifier.depth import Depth, Measurement
@@ -21,7 +22,7 @@ from active_vision.ros.frames import Frame
 from active_vision.ros.node import VisionNode
 from active_vision.ros.services import candidates
 from active_vision.ros.topic_monitor import SILENCE
-from active_vision.ros.topics import Event, RateLimiter, seconds
+from active_vision.ros.topics import Event, seconds
 from active_vision.srv import ListObjects
 from active_vision.world import Object, Place, World
 from active_vision.world.world import MOST_TRACKS

@@ -10,11 +10,12 @@ from std_msgs.msg import Bool
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from active_vision.attention.head import LONGEST_STEP, SHORTEST_STEP
+from active_vision.clock import RateLimiter
 from active_vision.images import Array
 from active_vision.ros.fixation.joints import Joints
 from active_vision.ros.fixation.settings import FixationSettings
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import LATCHED, RateLimiter
+from active_vision.ros.topics import LATCHED
 
 ARRIVED = 0.01  # radians
 GRACE = 1.0  # seconds past twice its due time, after which a saccade is given up

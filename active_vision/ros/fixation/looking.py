@@ -18,6 +18,7 @@ from active_vision.attention.gaze import Gaze
 from active_vision.attention.motion import Odometer
 from active_vision.attention.targets import MOST_TARGETS
 from active_vision.attention.viewpoint import Viewpoint
+from active_vision.clock import RateLimiter
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.msg import Features, Fixation, Hypotheses, Object
@@ -30,7 +31,7 @@ from active_vision.ros.node import VisionNode
 from active_vision.ros.optics import Optics
 from active_vision.ros.pacing import Demand
 from active_vision.ros.topic_monitor import TopicMonitor
-from active_vision.ros.topics import LATCHED, RateLimiter, audience
+from active_vision.ros.topics import LATCHED, audience
 
 PATH_LENGTH = 12  # fixations in the debug image
 FRAMES_KEPT = 30  # hypotheses come a little after their frame

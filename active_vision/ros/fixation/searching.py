@@ -12,8 +12,8 @@ from active_vision.action import Search
 from active_vision.memory import labels
 from active_vision.msg import Detection, Fixation
 from active_vision.ros import goals
+from active_vision.ros.calls import Caller
 from active_vision.ros.classifier.budget import LEAST_BUDGET
-from active_vision.ros.client import REPLIES
 from active_vision.ros.conversion import from_detection
 from active_vision.ros.fixation.looking import PATIENCE, Looking, Sight, Watcher
 from active_vision.ros.fixation.settings import FixationSettings
@@ -33,8 +33,8 @@ class Searching:
         self._goal: ServerGoalHandle | None = None
         self._result = Search.Result()  # of that goal
         self._news = Event(node)
-        self._classifier = node.create_client(FindObjects, "find_objects", qos_profile=REPLIES)
-        self._memory = node.create_client(ListObjects, "list_objects", qos_profile=REPLIES)
+        self._classifier = Caller(node, FindObjects, "find_objects")
+        self._memory = Caller(node, ListObjects, "list_objects")
         self._classifier_problem = PeerProblem(node, "classifier_node")
         goals.serve(
             node,
@@ -75,15 +75,13 @@ class Searching:
         timeout = timeout or self._node.settings.search_timeout
         deadline = time.monotonic() + timeout
         soon = min(deadline, time.monotonic() + CLASSIFIER_PATIENCE)
-        trial = FindObjects.Request(labels=[label], time_budget=LEAST_BUDGET)
-        await self._ask(
-            goal, self._classifier, trial, soon
-        )  # is the label known, and are there frames?
-        known = None
-        if self._memory.service_is_ready():
-            known = await self._ask(goal, self._memory, ListObjects.Request(labels=[label]), soon)
+        # This fails unless the classifier knows the label, has frames, and can find.
+        await self._ask(goal, self._classifier, soon, labels=[label], time_budget=LEAST_BUDGET)
+        known = self._memory.ready() and await self._ask(goal, self._memory, soon, labels=[label])
         if self._runs(goal) and not goal.is_cancel_requested:
-            last_seen = known and next((each for each in known.objects if not each.gone), None)
+            last_seen = (
+                next((each for each in known.objects if not each.gone), None) if known else None
+            )
             watcher = Watcher(self._on_fixation, self._on_found, self.end)
             self._looking.begin(label, watcher, last_seen)
         while self._runs(goal):
@@ -102,27 +100,21 @@ class Searching:
         if blindness := self._looking.blindness:
             return blindness if late else ""
         silent = self._looking.unanswered > (PATIENCE if late else CLASSIFIER_PATIENCE)
-        if silent or (late and not self._classifier.service_is_ready()):
+        if silent or (late and not self._classifier.ready()):
             return self._classifier_problem() or "classifier_node has stopped answering"
         return "time ran out before the first fixation" * (late and not self._result.fixations)
 
-    async def _ask(self, goal: ServerGoalHandle, client: Any, request: Any, deadline: float) -> Any:
+    async def _ask(
+        self, goal: ServerGoalHandle, call: Caller, until: float, **fields: object
+    ) -> Any:
         """The classifier's successful reply; None if the goal has ended; or ValueError."""
-        call = None
-        try:
-            while self._runs(goal) and not (call and call.done()):
-                if time.monotonic() > deadline:
-                    remedy = self._classifier_problem() or "run classifier_node"
-                    raise ValueError(f"{client.srv_name} does not answer: {remedy}")
-                if call is None and client.service_is_ready():
-                    call = client.call_async(request)
-                    call.add_done_callback(lambda _: self._news.notify())
-                await self._news.wait()
-        finally:
-            if call:
-                client.remove_pending_request(call)
-        reply = call.result() if call and self._runs(goal) else None
-        if reply and not reply.success:
+        reply = await call(until, lambda: self._runs(goal), **fields)
+        if not self._runs(goal):
+            return None
+        if not reply:
+            remedy = self._classifier_problem() or "run classifier_node"
+            raise ValueError(f"{call.name} does not answer: {remedy}")
+        if not reply.success:
             raise ValueError(reply.message)
         return reply
 

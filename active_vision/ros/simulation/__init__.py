@@ -1,1 +1,1 @@
-"""A simulated camera that shows real photographs, and the demo that runs the nodes on it."""
+"""Cameras and a head without hardware, and the demo that runs the nodes on them."""

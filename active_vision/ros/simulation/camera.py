@@ -16,8 +16,9 @@ from active_vision.images import Array
 from active_vision.ros import images
 from active_vision.ros.node import NodeSettings, VisionNode, run
 from active_vision.ros.simulation.pan_tilt import PanTilt
-from active_vision.ros.simulation.room import gallery
-from active_vision.ros.simulation.scene import (
+from active_vision.settings import setting
+from active_vision.simulation.room import gallery
+from active_vision.simulation.scene import (
     FRAME_ID,
     HEIGHT,
     LENS,
@@ -28,7 +29,6 @@ from active_vision.ros.simulation.scene import (
     staged,
     swaying,
 )
-from active_vision.settings import setting
 
 
 class Camera:

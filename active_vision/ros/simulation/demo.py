@@ -23,8 +23,8 @@ from active_vision.ros.conversion import as_roi, from_detection
 from active_vision.ros.processes import Domain
 from active_vision.ros.simulation.camera import Camera
 from active_vision.ros.simulation.pan_tilt import JOINTS, PanTilt
-from active_vision.ros.simulation.room import gallery
-from active_vision.ros.simulation.scene import Pose, Rendering, render
+from active_vision.simulation.room import gallery
+from active_vision.simulation.scene import Pose, Rendering, render
 
 FRAME_RATE = 15
 VIEWS_TAUGHT = 3

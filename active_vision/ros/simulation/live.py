@@ -7,9 +7,9 @@ import socket
 from pathlib import Path
 
 from active_vision.msg import Features
+from active_vision.panel.settings import PanelSettings
 from active_vision.ros.client import Client
 from active_vision.ros.processes import Domain
-from active_vision.ros.teach.panel import PanelSettings
 
 FRAME_RATE = 15.0
 LOOPBACK = PanelSettings.panel_address

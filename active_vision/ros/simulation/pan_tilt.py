@@ -14,8 +14,8 @@ from std_msgs.msg import Header
 from trajectory_msgs.msg import JointTrajectory
 
 from active_vision.images import Array
-from active_vision.ros.simulation import room
-from active_vision.ros.simulation.scene import FOCAL_LENGTH, FRAME_ID, HEIGHT, LENS, WIDTH
+from active_vision.simulation import room
+from active_vision.simulation.scene import FOCAL_LENGTH, FRAME_ID, HEIGHT, LENS, WIDTH
 
 JOINTS = {"pan_joint": "pan", "tilt_joint": "tilt"}  # fixation_node's parameters for this head
 EXPOSURE = 0.02  # seconds

@@ -12,8 +12,8 @@ from std_msgs.msg import Header
 from active_vision.datasets.videos import USUAL_RATE
 from active_vision.ros import images
 from active_vision.ros.node import NodeSettings, VisionNode, run
-from active_vision.ros.simulation.scene import FRAME_ID
 from active_vision.settings import setting
+from active_vision.simulation.scene import FRAME_ID
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ import contextlib
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from active_vision.clock import RateLimiter
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import RateLimiter
 
 Condition = Callable[[], object]
 

@@ -6,8 +6,8 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from active_vision.panel.settings import PanelSettings
 from active_vision.ros.node import NodeSettings
-from active_vision.ros.teach.panel import PanelSettings
 from active_vision.settings import setting
 
 UNUSED = -1

@@ -15,9 +15,9 @@ from active_vision.ros.conversion import as_box
 from active_vision.ros.node import VisionNode
 from active_vision.ros.teach.calls import Calls
 from active_vision.ros.teach.demand import Condition, Errand
-from active_vision.ros.teach.roster import Roster
 from active_vision.ros.teach.settings import TeachSettings
 from active_vision.ros.topics import LATCHED
+from active_vision.teaching.roster import Roster
 
 SERVICES = (
     "classify",

@@ -10,6 +10,7 @@ from geometry_msgs.msg import Point
 from sensor_msgs.msg import RegionOfInterest
 
 from active_vision import drawing
+from active_vision.clock import RateLimiter
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.msg import Detections, Features, Fixation
@@ -19,7 +20,7 @@ from active_vision.ros.node import VisionNode
 from active_vision.ros.teach.demand import Errand
 from active_vision.ros.teach.settings import TeachSettings
 from active_vision.ros.teach.teacher import Teacher
-from active_vision.ros.topics import RateLimiter, Tap
+from active_vision.ros.topics import Tap
 
 PREVIEW_RATE = 2.0  # a second; locating takes the classifier's teaching thread
 PATH_LENGTH = 6  # fixations

@@ -7,6 +7,7 @@ from typing import Any
 
 from active_vision.attention.figure import cut_out
 from active_vision.memory import labels
+from active_vision.panel.text import plain
 from active_vision.ros.node import VisionNode
 from active_vision.ros.teach.calls import Calls
 from active_vision.ros.teach.panel import wire
@@ -36,7 +37,7 @@ class Commands:
             "classes": [
                 dict(zip(("label", "views", "revision"), row, strict=True)) for row in rows
             ],
-            "changes": dict(zip(changes.ids, map(wire.plain, changes.descriptions), strict=True)),
+            "changes": dict(zip(changes.ids, map(plain, changes.descriptions), strict=True)),
         }
 
     def views(self, label: object) -> object:
@@ -89,7 +90,7 @@ class Commands:
         return changed(self.call("forget_view", id=_id(id)))
 
     def undo(self, id: object) -> object:
-        return {"message": wire.plain(self.call("undo_change", id=_id(id)).message)}
+        return {"message": plain(self.call("undo_change", id=_id(id)).message)}
 
     def call(self, service: str, **fields: object) -> Any:
         return self.start(service, **fields).result(PATIENCE + 1)
@@ -111,7 +112,7 @@ class Commands:
 
 
 def changed(reply: Any) -> dict[str, object]:
-    return {"message": wire.plain(reply.message), "change": reply.change}
+    return {"message": plain(reply.message), "change": reply.change}
 
 
 def _id(value: object) -> int:

@@ -6,10 +6,10 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from active_vision.panel.server import Server
 from active_vision.ros.node import VisionNode
 from active_vision.ros.teach.panel.commands import COMMANDS, Commands
 from active_vision.ros.teach.panel.live import Live
-from active_vision.ros.teach.panel.server import Server
 from active_vision.ros.teach.panel.watching import Watching
 
 

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import array
-import ast
 import base64
 import io
-import re
 from typing import Any
 
 import cv2
@@ -21,7 +19,6 @@ from active_vision.ros.conversion import as_box, as_roi
 
 JPEG = "data:image/jpeg;base64,"
 QUALITY = 92  # high, since what the page shows is what it teaches
-LITERAL = re.compile(r"""(?<!\w)(['"])(?:\\.|(?!\1)[^\\])*\1(?!\w)""")
 LONGEST_SIDE = 2048  # pixels, of a picture from the page
 
 
@@ -52,18 +49,6 @@ def to_pixels(picture: object) -> Array:
 
 def from_view(view: View) -> dict[str, object]:
     return {"id": view.id, "picture": to_url(view.picture.data), "box": as_box(view.box)}
-
-
-def plain(message: str) -> str:
-    """A message with its labels in quotation marks, and without Python's escapes."""
-
-    def quoted(literal: re.Match[str]) -> str:
-        try:
-            return f"“{ast.literal_eval(literal[0])}”"
-        except (ValueError, SyntaxError):
-            return literal[0]
-
-    return LITERAL.sub(quoted, message)
 
 
 def to_number(name: str, value: Any, kind: type, most: float) -> Any:

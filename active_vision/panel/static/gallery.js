@@ -57,7 +57,7 @@ function add(label, previous) {
     name.focus();
     name.select();
   };
-  form.onkeydown = ({ key }) => key === "Escape" && (form.hidden = true);
+  form.addEventListener("keydown", ({ key }) => key === "Escape" && (form.hidden = true));
   form.onsubmit = async (event) => {
     event.preventDefault();
     if (name.value !== label) await change("rename", { label, new_label: name.value });

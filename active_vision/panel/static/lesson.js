@@ -27,8 +27,8 @@ export function offer() {
     button.setPointerCapture(event.pointerId);
     if (!event.button) watch();
   };
-  button.onkeydown = (event) => isKey(event) && !event.repeat && watch();
-  button.onkeyup = (event) => isKey(event) && letGo();
+  button.addEventListener("keydown", (event) => isKey(event) && !event.repeat && watch());
+  button.addEventListener("keyup", (event) => isKey(event) && letGo());
   button.onpointerup = button.onpointercancel = button.onblur = letGo;
   button.oncontextmenu = (event) => event.preventDefault();
 

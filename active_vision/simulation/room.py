@@ -1,4 +1,4 @@
-"""A scene wider than the camera's view. It needs no ROS."""
+"""A scene wider than the camera's view."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 from active_vision.attention.viewpoint import Viewpoint, bearings, facing
 from active_vision.geometry import Box
 from active_vision.images import Array
-from active_vision.ros.simulation.scene import FOCAL_LENGTH, HEIGHT, LENS, WIDTH, card, wall
+from active_vision.simulation.scene import FOCAL_LENGTH, HEIGHT, LENS, WIDTH, card, wall
 
 PANORAMA = (3 * WIDTH, 2 * HEIGHT)  # 183 by 92 degrees
 STRIDE = 8  # pixels between rays that are traced

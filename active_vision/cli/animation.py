@@ -13,8 +13,8 @@ from active_vision import drawing
 from active_vision.geometry import Box
 from active_vision.images import Array
 from active_vision.results import Detection
-from active_vision.ros.simulation import room
 from active_vision.ros.simulation.demo import Hunt
+from active_vision.simulation import room
 
 ZOOM = 0.45
 IN_BETWEEN = 4  # frames of each saccade

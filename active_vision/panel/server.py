@@ -14,10 +14,10 @@ from pathlib import Path
 from socketserver import ThreadingTCPServer
 from typing import Any
 
-from active_vision.ros.teach.panel import guard
-from active_vision.ros.teach.panel.guard import Refusal
-from active_vision.ros.teach.panel.settings import PanelSettings
-from active_vision.ros.teach.panel.wire import plain
+from active_vision.panel import guard
+from active_vision.panel.guard import Refusal
+from active_vision.panel.settings import PanelSettings
+from active_vision.panel.text import plain
 
 MOST_CONNECTIONS = 32
 MOST_BYTES = 2_000_000  # in the body of a request

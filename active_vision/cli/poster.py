@@ -11,7 +11,7 @@ from matplotlib.patches import Rectangle
 
 from active_vision.images import Array
 from active_vision.ros.simulation.demo import Trial
-from active_vision.ros.simulation.scene import Rendering
+from active_vision.simulation.scene import Rendering
 
 BLUE, GREEN, RED = "#1f6fd0", "#14803c", "#c62828"
 DRAWINGS = {"feature_node": "keypoints by scale", "fixation_node": "scan path"}

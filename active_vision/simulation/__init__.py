@@ -1,0 +1,1 @@
+"""Real photographs in a rendered room, for the demo and the tests."""
