@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import contextlib
 import math
 import numbers
 import os
@@ -12,6 +13,7 @@ from functools import partial
 from typing import Any
 
 from active_vision import images, pipeline, stages
+from active_vision.attention.figure import Figure, cut_out, is_foreground
 from active_vision.clock import Clock, Costs
 from active_vision.cortex import Features
 from active_vision.cortex.features import V1
@@ -164,6 +166,17 @@ class Recognizer(Learner):
         query.least = least
         plan = [*profile.find, *self._consultations(finding=True)] if confirm else profile.find[:2]
         return pipeline.find(Run(query, plan, clock), least)
+
+    def figure(self, label: str, image: Array, foreground: Array | None = None) -> Figure:
+        """As `attention.figure.cut_out`, for a lesson of `label`: what recurs from its earlier
+        lessons near the centre is taken first."""
+        figure, middle = cut_out(image, foreground=foreground), Box.whole(image.shape).grown(0.6)
+        for hit in self.find(image, labels=[label]) if label in self.labels else ():
+            if middle.holds(hit.box.centre) and is_foreground(hit.box, image, foreground):
+                with contextlib.suppress(ValueError):
+                    agreed = hit.box.overlap(figure.box) >= 0.5
+                    return figure if agreed else cut_out(image, hit.box.centre, foreground)
+        return figure
 
     def correct(self, image: Array, box: BoxLike, label: str | None = None) -> Correction:
         """Say that the box shows `label`, or with None that it shows nothing that was taught.

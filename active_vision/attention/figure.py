@@ -68,9 +68,14 @@ def cut_out(
     if foreground is not None:
         with contextlib.suppress(ValueError):
             alone = _figure(image, point, None)
-            if cv2.resize(foreground, image.shape[1::-1])[alone.box.slices].mean() > 0:
+            if is_foreground(alone.box, image, foreground):
                 return alone
     return _figure(image, point, foreground)
+
+
+def is_foreground(box: Box, image: Array, foreground: Array | None) -> bool:
+    """False if the map says that a box of the image is mostly the room."""
+    return foreground is None or cv2.resize(foreground, image.shape[1::-1])[box.slices].mean() > 0
 
 
 def _figure(image: Array, point: tuple[float, float] | None, foreground: Array | None) -> Figure:

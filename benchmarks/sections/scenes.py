@@ -24,9 +24,15 @@ def measure(bench: Bench) -> Tables:
         bench.eye("scenes") as eye,
         bench.eye("scenes", models=real.CHOICES["Network"]) as learned,
         Recognizer(profile=held_out("scenes")) as alone,
+        Recognizer(profile=held_out("scenes")) as live,
     ):
         learn_unboxed(alone, examples(train))
-        eyes = {"V1": eye, "V1, taught without boxes": alone, "Network": learned}
+        for view in examples(train):
+            learn_unboxed(
+                live, [view], min(rooms, key=lambda room, v=view: cv2.norm(v[1], room, cv2.NORM_L1))
+            )
+        eyes = {"V1": eye, "Network": learned, "V1, taught without boxes": alone}
+        eyes["The same, having seen the empty room"] = live
         finders = {name: each.find for name, each in eyes.items()}
         runs = race(finders | {"SIFT + RANSAC": Sift(train).find}, frames)
         return {

@@ -22,15 +22,16 @@ WATCHED = 0.3  # of a film
 Case = tuple[Array, Box, Array | None]  # a picture, the true box, and the foreground map
 
 
-def learn_unboxed(eye: Recognizer, views: Iterable[Example]) -> None:
+def learn_unboxed(eye: Recognizer, views: Iterable[Example], room: Array | None = None) -> None:
     """As `learn_class` teaches from a label alone. Views that it refuses are left out."""
-    background, prepared = Background(), []
+    background = Background()
+    if room is not None:
+        background.see(room)
     for label, image, _ in views:
         with contextlib.suppress(ValueError):
-            figure = cut_out(image, foreground=background.changes(image))
-            prepared.append(eye.prepare(label, image, figure.box, figure.mask))
+            figure = eye.figure(label, image, background.changes(image))
+            eye.learn(label, image, figure.box, figure.mask)
         background.see(image)
-    eye.learn_prepared(prepared)
 
 
 def measure(bench: Bench) -> Tables:

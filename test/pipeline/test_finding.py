@@ -7,6 +7,7 @@ from active_vision import Box, Recognizer, Status
 from active_vision.attention.figure import cut_out
 from active_vision.attention.foreground import Background
 from active_vision.cortex import extract_features
+from active_vision.simulation.scene import Pose, render
 
 ROOM = cv2.GaussianBlur(cv2.resize(thing(70, 256), (640, 480)), (0, 0), 2)
 ELSEWHERE = cv2.GaussianBlur(cv2.resize(thing(71, 256), (640, 480)), (0, 0), 2)
@@ -130,3 +131,13 @@ def test_a_picture_with_transparency_is_found_on_any_background():
     with Recognizer() as eye:
         eye.learn("disc", cut)
         assert [hit.box.overlap(box.grown(7 / 8)) > 0.8 for hit in eye.find(image)] == [True]
+
+
+def test_what_recurs_from_earlier_lessons_is_located_before_what_is_central():
+    room, central = render("coffee", Pose(position=(0, 0, 1.3)))
+    image, box = render("cat", Pose(position=(0.6, 0.1, 2.2)), room)
+    with Recognizer() as eye:
+        eye.learn("cat", *render("cat", Pose()))
+        assert eye.figure("cat", image).box.overlap(box) > 0.7
+        eye.forget("cat")
+        assert eye.figure("cat", image).box.overlap(central) > 0.5

@@ -96,7 +96,9 @@ class Teaching:
         box = figure.box if figure else Box.whole(frame.image.shape)
         reply.header, reply.box = frame.header, to_roi(box, frame)
 
-    async def figure(self, view: Picture, at: tuple[float, float] | None = None) -> Figure | None:
+    async def figure(
+        self, view: Picture, at: tuple[float, float] | None = None, label: str = ""
+    ) -> Figure | None:
         """What is learned of a live frame that comes with no region. None: all of it."""
         if not (at or self._eye.can_find):
             return None
@@ -107,6 +109,8 @@ class Teaching:
                 foreground = await self._writer.do(nearness, self._depth.metres(view), middle)
         if foreground is None:
             foreground = self._background.changes(view.image)
+        if label:
+            return await self._writer.do(self._eye.figure, label, view.image, foreground)
         return await self._writer.do(cut_out, view.image, at, foreground)
 
     def _on_frame(self, frame: Frame) -> None:
@@ -140,7 +144,7 @@ class Teaching:
             lead_in = min(until, time.monotonic() + LEAD_IN)
             while frame := await self._next(shown[-1], lead_in):
                 shown.append(frame)
-            figure = await self.figure(view)
+            figure = await self.figure(view, label=label)
         box = figure.box if figure else box or Box.whole(view.image.shape)
         prepare = functools.partial(self._eye.prepare, label)
         reply.resembles = await self._writer.do(self._lookalike, label, view.image, box)
