@@ -23,7 +23,7 @@ live: install
 	$(BIN)/active-vision demo --live
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-humble: $(HUMBLE)/.installed
 	NUMBA_CACHE_DIR="$(CURDIR)/$(HUMBLE)/numba" PYTHONPATH="$(CURDIR)" \

@@ -9,7 +9,9 @@ from typing import Any
 from active_vision.ros.calls import Caller
 from active_vision.ros.client import PATIENCE, SERVICES
 from active_vision.ros.node import VisionNode
-from active_vision.ros.topics import PeerProblem
+from active_vision.ros.topics import Event, PeerProblem
+
+DISCOVERY = 3.0  # seconds that finding a service may take, when either node has just started
 
 
 class Calls:
@@ -17,13 +19,17 @@ class Calls:
         self, node: VisionNode[Any], services: Iterable[str], patience: float = PATIENCE
     ) -> None:
         self._node, self._patience = node, patience
-        self._classifier_problem = PeerProblem(node, "classifier_node")
+        self._classifier_problem, self._tick = PeerProblem(node, "classifier_node"), Event(node)
         self._callers = {name: Caller(node, SERVICES[name], name) for name in services}
 
     async def __call__(self, service: str, **fields: object) -> Any:
         """A successful reply, or a ValueError that says why there is none."""
         self._node.check_active()
-        if not (call := self._callers[service]).ready():
+        call, start = self._callers[service], time.monotonic()
+        while not call.ready() and time.monotonic() - start < min(DISCOVERY, self._patience):
+            await self._tick.wait()
+            self._node.check_active()
+        if not call.ready():
             remedy = self._classifier_problem() or "start classifier_node in this namespace"
             raise ValueError(f"nothing serves {call.name}: {remedy}")
         if not (reply := await call(time.monotonic() + self._patience, call.ready, **fields)):
