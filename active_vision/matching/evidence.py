@@ -49,6 +49,7 @@ class Evidence:
         self.fused: Array | None = (
             None  # once a network has run: the cues (5, classes) of the scores
         )
+        self.from_votes = np.zeros(len(classes))  # the part of those scores that votes gave
         self._colours: Colours | None = None
         self.stages = 0
         self.blank = True  # nothing has been seen that could tell classes apart
@@ -106,6 +107,7 @@ class Evidence:
             weights, (behind, *_, before) = weights[1], self.fused
         self.fused = np.vstack([behind, votes, before, np.log(distances)])
         self.scores = weights @ self.fused
+        self.from_votes = weights[1:3] @ votes
         self.order = self.order[np.argsort(-self.scores[self.order], kind="stable")]
         self.left = len(self.order)
 

@@ -26,6 +26,7 @@ CROWD = 30  # with this many classes, a lead over the second says all that it ca
 # right more often than the closer look, which suits rigid things.
 INCUMBENCY = 2.0
 FUSED = 2.0  # the weight of the ranking after a network, which has seen most of the cues already
+CATEGORIES = 0.7  # the spread of colours past which classes are kinds, which votes do not suit
 
 
 @dataclass
@@ -120,6 +121,8 @@ class Query:
         """What the region's own ranking adds to a class's odds."""
         scores, leader = self.evidence.scores, self.evidence.order[0]
         if self.evidence.fused is not None:
+            if np.median(self.classes.spreads) > CATEGORIES:
+                scores = scores - self.evidence.from_votes
             return math.exp(FUSED * (scores[k] - scores[leader]))
         return INCUMBENCY if k == leader else 1
 
