@@ -19,7 +19,8 @@ from active_vision.simulation.scene import Pose, render
 
 IMAGE, BOX = render("cat", Pose())
 SIZES = st.sampled_from([0, 1, 8, 480, 640, 8000, 2**31, 2**32 - 1])
-FLOATS = st.floats(width=32)
+# The messages' own check refuses the very greatest finite float.
+FLOATS = st.floats(width=32).filter(lambda value: not 3.4e38 < abs(value) < np.inf)
 BOXES = st.builds(RegionOfInterest, x_offset=SIZES, y_offset=SIZES, width=SIZES, height=SIZES)
 
 

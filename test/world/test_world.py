@@ -159,6 +159,7 @@ def test_a_ring_gets_its_own_depth_or_none_and_never_the_walls():
 
 
 def test_positions_on_a_shelf_with_half_its_depth_missing_are_right_or_absent(data):
+    pytest.importorskip("onnx")  # which the benchmarks' peers import
     from benchmarks.bench import Bench  # it reads the image sets
     from benchmarks.sections.tracks import placed
 

@@ -20,13 +20,15 @@ from rclpy.task import Future
 T = TypeVar("T")
 PATIENCE = 0.25  # seconds after which even a job with no deadline is due for a stage
 # Seconds of work between looks at the node's topics and services, each of which takes time too.
-URGENT_SLICE, LEISURELY_SLICE = 0.002, 0.0015
+SLICE, POLITE_SLICE = 0.002, 0.0005  # the latter for other work, while requests have budgets
+ALERT = 3.0  # seconds after such a request, that another is expected
 
 
 @dataclass
 class _Job:
     stages: Iterator[Any]
     deadline: float
+    soon: float
     answer: Any = None
     error: Exception | None = None
     ended: Future = field(default_factory=Future)
@@ -39,11 +41,18 @@ class Jobs:
         self._queue: list[tuple[float, int, _Job]] = []
         self._order = itertools.count()
         self._turn = node.create_guard_condition(self._take_turn)
-        self._rested = True
+        self._rested, self._alert_until = True, 0.0
 
-    async def run(self, stages: Iterator[T], budget: float | None = None) -> T:
-        """The last answer of `stages`. The budget, in seconds, sets only its priority."""
-        job = _Job(stages, math.inf if budget is None else time.monotonic() + budget)
+    async def run(
+        self, stages: Iterator[T], budget: float | None = None, *, soon: float = PATIENCE
+    ) -> T:
+        """The last answer of `stages`. A request's budget, in seconds, sets only its priority.
+
+        Work with none is due for its next stage `soon` after the last.
+        """
+        job = _Job(stages, math.inf if budget is None else time.monotonic() + budget, soon)
+        if budget is not None:
+            self._alert_until = time.monotonic() + ALERT
         self._schedule(job)
         self._work()
         await job.ended
@@ -52,7 +61,7 @@ class Jobs:
         return cast(T, job.answer)
 
     def _schedule(self, job: _Job) -> None:
-        due = min(job.deadline, time.monotonic() + PATIENCE)
+        due = min(job.deadline, time.monotonic() + job.soon)
         heapq.heappush(self._queue, (due, next(self._order), job))
 
     def _take_turn(self) -> None:
@@ -68,7 +77,8 @@ class Jobs:
         if not self._queue:
             return
         job = heapq.heappop(self._queue)[2]
-        pause = time.monotonic() + (URGENT_SLICE if job.deadline < math.inf else LEISURELY_SLICE)
+        polite = job.deadline == math.inf and time.monotonic() < self._alert_until
+        pause = time.monotonic() + (POLITE_SLICE if polite else SLICE)
         try:
             for answer in job.stages:
                 job.answer = answer

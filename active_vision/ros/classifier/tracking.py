@@ -20,6 +20,7 @@ from active_vision.ros.classifier.settings import ClassifierSettings
 from active_vision.ros.conversion import to_object
 from active_vision.ros.frames import Frame
 from active_vision.ros.node import VisionNode
+from active_vision.ros.pacing import IDLE_PERIOD
 from active_vision.ros.services import candidates
 from active_vision.ros.topic_monitor import SILENCE
 from active_vision.ros.topics import Event, seconds
@@ -27,7 +28,7 @@ from active_vision.srv import ListObjects
 from active_vision.world import Object, Place, World
 from active_vision.world.world import MOST_TRACKS
 
-FOLLOWING = 0.03  # seconds in which a frame should be followed, which sets the job's priority
+FOLLOWING = 0.03  # seconds within which a step of following is due: before any search's
 
 
 class Tracking:
@@ -54,6 +55,7 @@ class Tracking:
         ]
         self._pace = RateLimiter(lambda: node.settings.rate)
         self._idle_pace = RateLimiter(lambda: node.settings.idle_rate)
+        self._idle_following = RateLimiter(lambda: 1 / IDLE_PERIOD)
         self._following = self._searching = False
         self._followed_at = 0.0
         self._measurement: Measurement | None = None  # the last good one
@@ -98,7 +100,8 @@ class Tracking:
     def _on_frame(self, frame: Frame) -> None:
         if wanted := self._wanted():
             self._feed.demand.renew()
-        if not self._following and (wanted or self._node.settings.idle_rate):
+        idling = not wanted and self._node.settings.idle_rate and self._idle_following.due()
+        if not self._following and (wanted or idling):
             self._following = True
             self._node.spawn(self._follow, frame)
 
@@ -106,7 +109,7 @@ class Tracking:
         stamp = seconds(frame.header.stamp) or self._node.get_clock().now().nanoseconds / 1e9
         self.world.min_confidence = self._node.settings.min_confidence
         try:
-            await self._jobs.run(self.world.follow(frame.image, stamp), FOLLOWING)
+            await self._jobs.run(self.world.follow(frame.image, stamp), soon=FOLLOWING)
         finally:
             self._following = False
         self.frame, self._followed_at = frame, time.monotonic()
