@@ -7,12 +7,14 @@ import json
 import os
 import re
 import shutil
+import statistics
 import sys
 import time
 from pathlib import Path
 
 from active_vision import networks
 from active_vision.datasets.splits import read_split
+from active_vision.ros.client import Client
 from active_vision.ros.processes import NODES, Process, private_domain
 from benchmarks.bench import Row, read
 from benchmarks.pipeline import CAMERA_RATE, round_trip, start_camera
@@ -55,8 +57,15 @@ def measured(data: Path, memory: Path, network: Path | None) -> Row:
             "CPU, % of a core": 100 * (sum(map(seconds_of_cpu, nodes)) - before) / SECONDS,
             "Resident, MB": sum(megabytes(node, "Rss") for node in nodes),
             "With shared pages counted once, MB": sum(megabytes(node, "Pss") for node in nodes),
-            "Next call with 20 ms, ms": round_trip(client, "classify", time_budget=BUDGET),
-        }
+        } | first_calls(client)
+
+
+def first_calls(client: Client) -> Row:
+    trips = []
+    for _ in range(5):
+        trips.append(round_trip(client, "classify", time_budget=BUDGET))
+        time.sleep(REST + 0.13)  # out of step with the idle searches
+    return {"Five first calls with 20 ms: median": statistics.median(trips), "Worst": max(trips)}
 
 
 if __name__ == "__main__":
