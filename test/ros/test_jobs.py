@@ -8,8 +8,8 @@ from active_vision.ros.classifier import jobs as module
 @pytest.fixture
 def run(domain, monkeypatch):
     """Start jobs, each (stages, budget), on a real node, and return their answers or errors."""
-    monkeypatch.setattr(module, "URGENT_SLICE", 0)
-    monkeypatch.setattr(module, "LEISURELY_SLICE", 0)
+    monkeypatch.setattr(module, "SLICE", 0)
+    monkeypatch.setattr(module, "POLITE_SLICE", 0)
     client = domain.client()
     jobs = module.Jobs(client.node)
 

@@ -44,13 +44,15 @@ class Jobs:
         self._rested, self._alert_until = True, 0.0
 
     async def run(
-        self, stages: Iterator[T], budget: float | None = None, *, soon: float = PATIENCE
+        self, stages: Iterator[T], budget: float | None = None, *, soon: float | None = None
     ) -> T:
         """The last answer of `stages`. A request's budget, in seconds, sets only its priority.
 
         Work with none is due for its next stage `soon` after the last.
         """
-        job = _Job(stages, math.inf if budget is None else time.monotonic() + budget, soon)
+        job = _Job(
+            stages, math.inf if budget is None else time.monotonic() + budget, soon or PATIENCE
+        )
         if budget is not None:
             self._alert_until = time.monotonic() + ALERT
         self._schedule(job)
