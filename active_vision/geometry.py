@@ -84,6 +84,10 @@ class Box(NamedTuple):
         bottom = min(self.y + self.height, other.y + other.height)
         return Box(x, y, max(right - x, 0), max(bottom - y, 0))
 
+    def nested(self, other: Box) -> float:
+        """The part of the smaller box that is in the other, from 0 to 1."""
+        return self.intersection(other).area / max(min(self.area, other.area), 1)
+
     def overlap(self, other: Box) -> float:
         """Intersection over union, from 0 to 1."""
         shared = self.intersection(other).area

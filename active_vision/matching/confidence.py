@@ -93,5 +93,4 @@ def voted_box(best: Proposal, proposals: Sequence[Proposal]) -> Box:
 
 
 def _same_object(a: Proposal, b: Proposal) -> bool:
-    nested = a.box.intersection(b.box).area / max(min(a.box.area, b.box.area), 1)
-    return a.box.overlap(b.box) > SAME_PLACE or (a.k == b.k and nested > 0.5)
+    return a.box.overlap(b.box) > SAME_PLACE or (a.k == b.k and a.box.nested(b.box) > 0.5)

@@ -59,7 +59,7 @@ class Novelty:
             return None
         around = box.grown(1.15).intersection(Box.whole(now.shape))
         self._room[around.slices], self._region = now[around.slices], None
-        again = time - self._reported[1] < QUIET and _shared(box, self._reported[0]) > 0.3
+        again = time - self._reported[1] < QUIET and box.nested(self._reported[0]) > 0.3
         new = _is_object(outline, room, now)
         self._reported = box, time if new else -math.inf
         return (
@@ -95,7 +95,7 @@ def _largest(changed: Array, known: Sequence[Box]) -> Array | None:
         each
         for each in outlines
         if cv2.contourArea(each) > CHANGE[0] * changed.size
-        and all(_shared(Box(*cv2.boundingRect(each)), box) < 0.3 for box in known)
+        and all(box.nested(Box(*cv2.boundingRect(each))) < 0.3 for box in known)
     ]
     return max(free, key=cv2.contourArea, default=None)
 
@@ -127,8 +127,3 @@ def _refined(image: Array, region: Box) -> Box:
 def _detail(picture: Array) -> Array:
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32)
     return np.asarray(grey - cv2.blur(grey, (5, 5)))
-
-
-def _shared(first: Box, second: Box) -> float:
-    """The part of the smaller box that is in the other."""
-    return first.intersection(second).area / max(min(first.area, second.area), 1)
