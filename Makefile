@@ -44,7 +44,7 @@ lint: install
 benchmark: install .venv/.benchmark $(MOBILENET) $(DINO)
 	$(BIN)/python -m benchmarks $(SECTIONS)
 
-# Every shipped constant, each after those that it draws on. It takes about an hour on two cores.
+# Every shipped constant, each after those that it draws on.
 fit: export OMP_NUM_THREADS := 1
 fit: install $(MOBILENET) $(DINO) .venv-export/.installed
 	$(BIN)/python fitting/projections.py
