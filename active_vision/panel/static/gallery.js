@@ -58,10 +58,10 @@ function add(label, previous) {
     name.select();
   };
   form.addEventListener("keydown", ({ key }) => key === "Escape" && (form.hidden = true));
-  form.onsubmit = async (event) => {
+  form.onsubmit = (event) => {
     event.preventDefault();
-    if (name.value !== label) await change("rename", { label, new_label: name.value });
-    form.hidden = true;
+    form.hidden = true; // before the reply, by which time it may have been opened again
+    if (name.value !== label) change("rename", { label, new_label: name.value });
   };
   $(".forget", card).onclick = () => forget(label);
   $("#classes").insertBefore(card, previous ? previous.nextSibling : $("#classes").firstChild);
